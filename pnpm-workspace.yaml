@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - plugins/*
+  - apps/*
+  - bench
+  - tests
+
+engineStrict: true
+verifyDepsBeforeRun: install

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,plugins,apps}/*/src/**/*.test.ts", "{bench,tests}/**/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000, interval: 10 } },
+    // Built packages are loaded by Node itself, as the agent loads them.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
