@@ -29,14 +29,26 @@ function dotExcludes(flags: Flags): string {
   return flags.has("d") ? "\n" : "\n\r\x85\u2028\u2029";
 }
 
-/** Java's test of a look-behind. It lets a repeat of one character pass, even an open one. */
-function hasObviousMaximum(node: Node): boolean {
-  if (node.kind === "reference") return false;
-  if (node.kind === "repeat" && !(node.min === 0 && node.max === 1)) {
-    if (node.mode !== "possessive" && node.body.kind === "group" && !isDeterministic(node.body)) return false;
-    if (node.max === Infinity && width(node.body, "max") > 1) return false;
-  }
-  return node.kind === "look" || children(node).every(hasObviousMaximum);
+/**
+ * Java's test of a look-behind: the longest match, added to `sum`, or NaN where it sees none. It counts
+ * in 32 bits and only sometimes notices an overflow, so `a+b` passes and `ab+?` does not.
+ */
+function obviousMaximum(node: Node, sum = 0): number {
+  if (Number.isNaN(sum) || node.kind === "reference") return NaN;
+  if (node.kind === "set" || node.kind === "lineBreak") return (sum + width(node, "max")) | 0;
+  if (node.kind === "look") return sum;
+  // The count starts afresh after alternatives.
+  if (node.kind === "choice") return node.items.some((item) => Number.isNaN(obviousMaximum(item))) ? NaN : 0;
+  if (node.kind !== "repeat") return children(node).reduce((total, item) => obviousMaximum(item, total), sum);
+  const { body, min, max, mode } = node;
+  const backtracksIntoGroup = body.kind === "group" && mode !== "possessive";
+  if (min === 0 && max === 1)
+    return obviousMaximum(backtracksIntoGroup ? { kind: "choice", items: [body] } : body, sum);
+  if (body.kind === "set" && mode === "greedy" && max === Infinity) return (sum + MAX_COUNT) | 0;
+  const round = obviousMaximum(body);
+  if (Number.isNaN(round) || (backtracksIntoGroup && !isDeterministic(body))) return NaN;
+  const total = (sum + Math.imul(round, Math.min(max, MAX_COUNT))) | 0;
+  return total < sum ? NaN : total;
 }
 
 class Parser {
@@ -166,7 +178,7 @@ class Parser {
     const behind = input.accept("<");
     if (/[=!]/.test(input.peek())) {
       const look = { kind: "look", behind, negated: input.take() === "!", body: body(), at } as const;
-      if (!behind || hasObviousMaximum(look.body)) return look;
+      if (!behind || !Number.isNaN(obviousMaximum(look.body))) return look;
       throw input.error("This look-behind has no obvious maximum length", at);
     }
     const name = this.#name();

@@ -46,6 +46,15 @@ function isAtomic(node: Node): boolean {
   return node.kind === "atomic" || (node.kind === "repeat" && node.mode === "possessive");
 }
 
+function isCondition({ kind }: Node): boolean {
+  return kind === "anchor" || kind === "boundary" || kind === "look" || kind === "reference";
+}
+
+/** Whether the node at the end of `path` is read from right to left. */
+function isReadBackwards(path: readonly Node[]): boolean {
+  return path.findLast((node) => node.kind === "look")?.behind ?? false;
+}
+
 class Translator {
   sticky = false;
   readonly groupIndex = [0];
@@ -104,12 +113,6 @@ class Translator {
     return patternError(this.#pattern, at, `${what} is not supported${advice && ` (${advice})`}`);
   }
 
-  /** The look-behind that the node being written is read backwards in, if any. */
-  #lookBehind(): NodeOf<"look"> | undefined {
-    const look = this.#path.findLast((node) => node.kind === "look");
-    return look?.behind ? look : undefined;
-  }
-
   #lastMatch(at: number): string {
     const leads = this.#path.slice(0, -1).every((node, i) => {
       return (node.kind === "sequence" || node.kind === "group") && children(node)[0] === this.#path[i + 1];
@@ -121,7 +124,8 @@ class Translator {
 
   /** A look-ahead is never re-entered, so capturing in one and then consuming the capture is atomic. */
   #atomic(at: number, body: () => string): string {
-    if (this.#lookBehind()) throw this.#unsupported(at, "Atomic or possessive matching in a look-behind");
+    if (isReadBackwards(this.#path))
+      throw this.#unsupported(at, "Atomic or possessive matching in a look-behind");
     const index = ++this.#captures;
     return `(?:(?=(${body()}))\\${index})`;
   }
@@ -173,6 +177,13 @@ class Translator {
     if (min === 0 && max === 1 && canBeEmpty(body))
       return mode === "lazy" ? `(?:|${round})` : `(?:${round}|)`;
     if (max > 1 && !atomicRounds && prefersEmpty(body)) this.#emptyRoundFirst(node);
+    if (min > 1 && !atomicRounds && canBeEmpty(body) && !hasFixedWidth(body) && contains(body, isCondition)) {
+      throw this.#unsupported(
+        at,
+        "A minimum above 1 for a part that is empty in some places",
+        "write it out",
+      );
+    }
     const atom = body.kind === "set" || body.kind === "group" ? round : `(?:${round})`;
     return `${atom}{${min},${max === Infinity ? "" : max}}${mode === "lazy" ? "?" : ""}`;
   }
@@ -222,8 +233,8 @@ class Translator {
 export function translate(pattern: string, root: Node): Translation {
   const translator = new Translator(pattern, root);
   const written = translator.write(root);
-  // The engine also tries between the halves of a surrogate pair, where only an empty match can succeed.
-  const source = canBeEmpty(root) ? `(?:${written})(?<=^|[^])` : written;
+  // The engine also tries between the halves of a surrogate pair, where conditions alone can succeed.
+  const source = canBeEmpty(root) && contains(root, isCondition) ? `(?:${written})(?<=^|[^])` : written;
   const { sticky, groupIndex, inexact } = translator;
   return { source, sticky, groupIndex, inexact };
 }
