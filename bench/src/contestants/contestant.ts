@@ -1,0 +1,24 @@
+import { spawnSync } from "node:child_process";
+import type { Place, Settings, Stage } from "../workloads/workload.ts";
+
+export interface Contestant {
+  id: string;
+  /** The key that every stage needs for this contestant to take part. */
+  language: "flume" | "fluentBit" | "rsyslog";
+  /** The installed version, or undefined if there is none. */
+  version(): string | undefined;
+  /** How to make the program known to the benchmark. */
+  installHint: string;
+  config(stages: Stage[], place: Place): string;
+  command(configFile: string, place: Place): [program: string, ...args: string[]];
+}
+
+export function mergeSettings(all: (Settings | undefined)[]): [key: string, value: string | number][] {
+  return [...new Map(all.flatMap((settings) => Object.entries(settings ?? {})))];
+}
+
+/** The first version number that the command prints, or undefined if it does not run. */
+export function printedVersion(program: string, flag: string): string | undefined {
+  const { status, stdout, stderr } = spawnSync(program, [flag], { encoding: "utf8" });
+  return status === 0 ? /\d+(\.\d+)+/.exec(stdout + stderr)?.[0] : undefined;
+}

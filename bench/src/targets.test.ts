@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { Series } from "./results.ts";
+import { judgeTargets } from "./targets.ts";
+
+function rates(values, fault?) {
+  const series = new Series();
+  for (const eventsPerSecond of values) series.add({ figures: { eventsPerSecond }, fault });
+  return series;
+}
+
+const rateVerdict = (contestants) =>
+  judgeTargets({ workloads: [{ id: "W1", targetRatio: 2, contestants }], startup: {}, quiet: {} })[0].verdict;
+
+test("the median rate is held against the fastest peer's", () => {
+  const peers = { slow: rates([10]), fast: rates([100]) };
+  expect(rateVerdict({ millrace: rates([1, 200, 201]), ...peers })).toBe("met");
+  expect(rateVerdict({ millrace: rates([1, 199, 900]), ...peers })).toBe("missed");
+});
+
+test("wrong output meets no target", () => {
+  expect(rateVerdict({ millrace: rates([900], "1 lost"), peer: rates([100]) })).toBe("missed");
+});
+
+test("there is no verdict without a rate from every peer that ran", () => {
+  expect(rateVerdict({ millrace: rates([900]) })).toBe("not measured");
+  expect(rateVerdict({ millrace: rates([900]), slow: rates([1]), failed: rates([]) })).toBe("not measured");
+});

@@ -1,0 +1,139 @@
+import { execFileSync } from "node:child_process";
+import { linkSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AgentProcess } from "./agent-process.ts";
+import { checkOutput } from "./check.ts";
+import type { Contestant } from "./contestants/contestant.ts";
+import { millrace } from "./contestants/millrace.ts";
+import type { LineFile } from "./lines.ts";
+import { readUsage, type Usage } from "./usage.ts";
+import type { Workload } from "./workloads/workload.ts";
+
+export interface TrialPlan {
+  contestant: Contestant;
+  workload: Workload;
+  /** Emptied before the trial. */
+  dir: string;
+  timeLimitSeconds: number;
+}
+
+/** The output's size, and the seconds since the spawn at which that size was first seen. */
+export interface Sighting {
+  bytes: number;
+  seconds: number;
+}
+
+/** Deletes the last trial's files and writes out dirty pages, so that no run pays for another's write-back. */
+export function resetDir(dir: string): void {
+  rmSync(dir, { recursive: true, force: true });
+  mkdirSync(dir);
+  execFileSync("sync", ["--file-system", dir]);
+}
+
+export function canRun({ language }: Contestant, { agents }: Workload): boolean {
+  const anywhere = { inputFile: "", outputDir: "", stateDir: "" };
+  return agents.every((pipeline) => pipeline(anywhere).every((stage) => stage[language]));
+}
+
+/** Starts the contestant on the input file, measures it, and leaves no process behind. */
+export async function runTrial<T>(
+  plan: TrialPlan,
+  input: LineFile,
+  measure: (trial: Trial) => Promise<T>,
+): Promise<T> {
+  const trial = new Trial(plan, input);
+  try {
+    return await measure(trial);
+  } finally {
+    await trial.kill();
+  }
+}
+
+/** One contestant running one workload from a clean directory. */
+export class Trial {
+  readonly #plan: TrialPlan;
+  readonly #outputDir: string;
+  readonly #processes: AgentProcess[];
+  readonly #spawnedAt: number;
+
+  constructor(plan: TrialPlan, input: LineFile) {
+    const { contestant, workload, dir } = plan;
+    const inputFile = join(dir, "in", "app.log");
+    this.#plan = plan;
+    this.#outputDir = join(dir, "out");
+    resetDir(dir);
+    mkdirSync(this.#outputDir);
+    mkdirSync(dirname(inputFile));
+    linkSync(input.path, inputFile);
+
+    const launches = workload.agents.map((pipeline, index) => {
+      const place = { inputFile, outputDir: this.#outputDir, stateDir: join(dir, `agent-${index}`) };
+      const configFile = join(place.stateDir, "agent.conf");
+      mkdirSync(place.stateDir);
+      writeFileSync(configFile, contestant.config(pipeline(place), place));
+      return { command: contestant.command(configFile, place), log: join(place.stateDir, "agent.log") };
+    });
+    this.#spawnedAt = performance.now();
+    this.#processes = launches.map(({ command, log }) => new AgentProcess(command, log));
+  }
+
+  /** Seconds since the spawn. */
+  now(): number {
+    return (performance.now() - this.#spawnedAt) / 1000;
+  }
+
+  usage(): Usage {
+    for (const agent of this.#processes) agent.assertRunning();
+    return readUsage(this.#processes.map(({ pid }) => pid));
+  }
+
+  /**
+   * Watches until the output holds `bytes`, or returns its last growth once the time limit has passed.
+   * Polls every millisecond, or every 500th of the wait so far: unlike change notices, polls cost the writer nothing.
+   */
+  async watch(bytes: number): Promise<Sighting> {
+    const start = this.now();
+    let last = { bytes: 0, seconds: start };
+    for (;;) {
+      const size = this.#outputFiles().reduce((sum, path) => sum + sizeOf(path), 0);
+      const seconds = this.now();
+      if (size !== last.bytes) last = { bytes: size, seconds };
+      if (size >= bytes || seconds - start >= this.#plan.timeLimitSeconds) return last;
+      for (const agent of this.#processes) agent.assertRunning();
+      await sleep(Math.max(1, Math.floor((seconds - start) * 2)));
+    }
+  }
+
+  /** Like `watch`, but the time limit is a failure. */
+  async waitFor(bytes: number): Promise<Sighting> {
+    const sighting = await this.watch(bytes);
+    if (sighting.bytes < bytes) throw new Error(`no output within ${this.#plan.timeLimitSeconds} s`);
+    return sighting;
+  }
+
+  /**
+   * Ends the trial and returns what is wrong with its output, if anything. Millrace gets a clean stop first, which
+   * must add nothing, and is never excused for being cut off.
+   */
+  async finish(expected: LineFile, cutOff = false): Promise<string | undefined> {
+    const strict = this.#plan.contestant === millrace;
+    if (strict) for (const agent of this.#processes.toReversed()) await agent.stop();
+    await this.kill();
+    const fault = checkOutput(expected, this.#outputFiles(), cutOff && !strict);
+    return strict && cutOff ? `unfinished at the time limit (${fault ?? "whole after the stop"})` : fault;
+  }
+
+  async kill(): Promise<void> {
+    await Promise.all(this.#processes.map((agent) => agent.kill()));
+  }
+
+  #outputFiles(): string[] {
+    return readdirSync(this.#outputDir)
+      .sort(inWritingOrder)
+      .map((name) => join(this.#outputDir, name));
+  }
+}
+
+const inWritingOrder = new Intl.Collator("en", { numeric: true }).compare;
+const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;

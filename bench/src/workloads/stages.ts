@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import type { Place, Stage } from "./workload.ts";
+
+const FLUME_BATCH = 10_000;
+const RSYSLOG_QUEUE = { "queue.dequeueBatchSize": 4096, "queue.timeoutEnqueue": 600_000 };
+
+export const tailSource = ({ inputFile, stateDir }: Place): Stage => ({
+  flume: {
+    "sources.s.type": "TAILDIR",
+    "sources.s.filegroups": "g",
+    "sources.s.filegroups.g": inputFile,
+    "sources.s.positionFile": join(stateDir, "positions.json"),
+  },
+  flumeTuning: {
+    "sources.s.batchSize": FLUME_BATCH,
+    "sources.s.writePosInterval": 1000,
+    "sources.s.backoffSleepIncrement": 50,
+    "sources.s.maxBackoffSleep": 100,
+  },
+  fluentBit: {
+    INPUT: {
+      name: "tail",
+      path: inputFile,
+      read_from_head: "on",
+      refresh_interval: 1,
+      db: join(stateDir, "positions.db"),
+      "db.locking": "on",
+      buffer_chunk_size: "128k",
+      buffer_max_size: "2M",
+      static_batch_size: "8M",
+      file_cache_advise: "off",
+    },
+  },
+  rsyslog: {
+    module: { load: "imfile" },
+    input: {
+      type: "imfile",
+      file: inputFile,
+      tag: "app",
+      persistStateInterval: 10_000,
+      reopenOnTruncate: "on",
+    },
+  },
+});
+
+export const memoryChannel = (): Stage => ({
+  flume: { "channels.c.type": "memory", "channels.c.capacity": 10_000 },
+  flumeTuning: {
+    "channels.c.capacity": 100_000,
+    "channels.c.transactionCapacity": FLUME_BATCH,
+    "channels.c.keep-alive": 3,
+  },
+  fluentBit: { INPUT: { mem_buf_limit: "256M" } },
+  rsyslog: {
+    ruleset: {
+      ...RSYSLOG_QUEUE,
+      "queue.type": "FixedArray",
+      "queue.size": 200_000,
+      "queue.workerThreads": 1,
+      "queue.minDequeueBatchSize": 2048,
+      "queue.minDequeueBatchSize.timeout": 50,
+    },
+  },
+});
+
+export const fileChannel = ({ stateDir }: Place): Stage => ({
+  flume: {
+    "channels.c.type": "file",
+    "channels.c.checkpointDir": join(stateDir, "checkpoint"),
+    "channels.c.dataDirs": join(stateDir, "data"),
+  },
+  fluentBit: {
+    SERVICE: {
+      "storage.path": join(stateDir, "data"),
+      "storage.sync": "full",
+      "storage.max_chunks_up": 128,
+      "storage.backlog.mem_limit": "256M",
+    },
+    INPUT: { "storage.type": "filesystem" },
+  },
+  rsyslog: {
+    ruleset: {
+      ...RSYSLOG_QUEUE,
+      "queue.type": "Disk",
+      "queue.size": 1_000_000,
+      "queue.filename": "queue",
+      "queue.maxFileSize": "64m",
+      "queue.syncQueueFiles": "on",
+      "queue.checkpointInterval": 1,
+    },
+  },
+});
+
+export const fileSink = ({ outputDir }: Place): Stage => ({
+  flume: { "sinks.k.type": "file_roll", "sinks.k.sink.directory": outputDir, "sinks.k.sink.rollInterval": 0 },
+  flumeTuning: { "sinks.k.sink.batchSize": FLUME_BATCH },
+  fluentBit: {
+    OUTPUT: {
+      name: "file",
+      match: "*",
+      path: outputDir,
+      file: "out.log",
+      format: "template",
+      template: "{log}",
+      workers: 1,
+    },
+  },
+  rsyslog: {
+    action: {
+      type: "omfile",
+      file: join(outputDir, "out.log"),
+      template: "raw",
+      ioBufferSize: "256k",
+      flushOnTXEnd: "on",
+    },
+  },
+});
