@@ -36,6 +36,15 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
 
+  apps/agent:
+    dependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+
   bench:
     dependencies:
       commander:
@@ -54,11 +63,125 @@ importers:
         specifier: 4.7.0
         version: 4.7.0
 
+  packages/lines:
+    dependencies:
+      iconv-lite:
+        specifier: 0.7.3
+        version: 0.7.3
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/segment-log:
     dependencies:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+
+  packages/testkit:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
+  plugins/file-channel:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/file-roll:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/logger:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/memory:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/netcat:
+    dependencies:
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/null:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/seq:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/stress:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/taildir:
+    dependencies:
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  tests:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../packages/testkit
 
 packages:
 
@@ -898,8 +1021,8 @@ packages:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
     hasBin: true
 
-  iconv-lite@0.7.4:
-    resolution: {integrity: sha512-JIWRI772uq3lLY2dGXobofJrNapseScFiTWtnDpC4PP+QnoFjP6AFx0xgTofV5NWnK8U3ZxapTj7HV6jOumurA==}
+  iconv-lite@0.7.3:
+    resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
     engines: {node: '>=0.10.0'}
 
   ignore@5.3.2:
@@ -1530,7 +1653,7 @@ snapshots:
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
       chardet: 2.2.3
-      iconv-lite: 0.7.4
+      iconv-lite: 0.7.3
     optionalDependencies:
       '@types/node': 20.19.43
 
@@ -2032,7 +2155,7 @@ snapshots:
 
   human-id@4.2.2: {}
 
-  iconv-lite@0.7.4:
+  iconv-lite@0.7.3:
     dependencies:
       safer-buffer: 2.1.2
 

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,plugins,apps}/*/src/**/*.test.ts", "{bench,tests}/**/*.test.ts"],
+    include: ["{packages,plugins,apps}/*/src/**/*.test.ts", "bench/src/**/*.test.ts", "tests/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 10 } },
