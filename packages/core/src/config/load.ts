@@ -1,0 +1,92 @@
+import type { Registry } from "../plugin/registry.ts";
+import { Binder } from "./binder.ts";
+import type { AgentPlan } from "./plan.ts";
+import { Planner } from "./planner.ts";
+import { Problems, type Place, type Problem } from "./problems.ts";
+import { parseProperties, type ConfigFile, type Property } from "./properties.ts";
+import { Section } from "./section.ts";
+import { substitute, type Variables } from "./substitute.ts";
+import { didYouMean } from "./suggest.ts";
+
+export interface LoadOptions extends Variables {
+  /** Later files override earlier ones. */
+  readonly files: readonly ConfigFile[];
+  /** May be left out when the files hold one agent. */
+  readonly name?: string | undefined;
+  readonly registry: Registry;
+}
+
+export interface LoadedConfig {
+  /** Undefined if any problem is an error. */
+  readonly plan: AgentPlan | undefined;
+  readonly problems: readonly Problem[];
+}
+
+/** Reads and checks a Flume config. It imports the plugins that it names, and touches none of its paths. */
+export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
+  const problems = new Problems();
+  const place = { file: options.files[0]?.name ?? "config" };
+  const parsed = parseProperties(options.files, problems);
+  const properties = substitute(parsed, options, problems);
+  const agents = agentNames(properties);
+  const name = problems.hasErrors ? undefined : chooseAgent(options.name, agents, place, problems);
+  if (name === undefined) return { plan: undefined, problems: problems.list() };
+
+  const root = Section.of(properties, place, problems);
+  const agent = root.section(name, { siblings: agents });
+  const plan = await new Planner(new Binder(options.registry, problems), problems).plan(name, agent);
+  reportStrays(root, agents, name, [...parsed.values()], problems);
+  return { plan: problems.hasErrors ? undefined : plan, problems: problems.list() };
+}
+
+/** An agent is whatever lists channels; failing that, whatever lists anything. */
+function agentNames(properties: readonly Property[]): string[] {
+  const listing = (pattern: RegExp) => [
+    ...new Set(properties.flatMap(({ key }) => pattern.exec(key)?.[1] ?? [])),
+  ];
+  const names = listing(/^([^.]+)\.channels$/i);
+  return names.length > 0 ? names : listing(/^([^.]+)\.(?:sources|sinks)$/i);
+}
+
+function chooseAgent(
+  wanted: string | undefined,
+  agents: readonly string[],
+  place: Place,
+  problems: Problems,
+): string | undefined {
+  if (agents.length === 0) {
+    return problems.error(
+      place,
+      "no agent is defined here; a config lists its parts in NAME.sources, NAME.channels and NAME.sinks",
+    );
+  }
+  if (wanted === undefined) {
+    return agents.length === 1
+      ? agents[0]
+      : problems.error(place, `several agents are defined here (${agents.join(", ")}); choose one with -n`);
+  }
+  if (agents.includes(wanted)) return wanted;
+  return problems.error(
+    place,
+    `no agent is called ${wanted}${didYouMean(wanted, agents) || `; the agents here are ${agents.join(", ")}`}`,
+  );
+}
+
+/** Keys that belong to no agent are often a mistyped prefix, or a value that lost its continuation mark. */
+function reportStrays(
+  root: Section,
+  agents: readonly string[],
+  name: string,
+  all: readonly Property[],
+  problems: Problems,
+): void {
+  for (const { property } of root.remaining) {
+    const { key } = property;
+    const prefix = key.split(".")[0]!;
+    if (agents.includes(prefix) || all.some(({ written }) => written.includes(`\${${key}`))) continue;
+    const advice = key.includes(".")
+      ? didYouMean(prefix, [name])
+      : "; to continue a value, end the line before with \\";
+    problems.warn(property, `${key} belongs to no agent, and is ignored${advice}`);
+  }
+}

@@ -1,0 +1,39 @@
+import type { ConfiguredKind } from "../plugin/define.ts";
+
+interface Part {
+  readonly name: string;
+  /** Equal for two parts whose keys and values are the same. */
+  readonly fingerprint: string;
+}
+
+export interface ChannelPlan extends Part {
+  readonly component: ConfiguredKind<"channel">;
+}
+
+export interface SourcePlan extends Part {
+  readonly component: ConfiguredKind<"source">;
+  readonly channels: readonly string[];
+  readonly interceptors: ReadonlyMap<string, ConfiguredKind<"interceptor">>;
+  readonly selector: ConfiguredKind<"selector">;
+}
+
+export interface SinkPlan extends Part {
+  readonly component: ConfiguredKind<"sink">;
+  readonly channel: string;
+}
+
+export interface GroupPlan extends Part {
+  readonly sinks: readonly string[];
+  readonly processor: ConfiguredKind<"sink_processor">;
+}
+
+/** A checked config: all that an agent needs to run. */
+export interface AgentPlan {
+  readonly name: string;
+  readonly channels: readonly ChannelPlan[];
+  readonly sources: readonly SourcePlan[];
+  readonly sinks: readonly SinkPlan[];
+  readonly groups: readonly GroupPlan[];
+  /** Values that must never be shown. */
+  readonly secrets: ReadonlySet<string>;
+}

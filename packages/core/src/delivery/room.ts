@@ -1,0 +1,72 @@
+import type { Batch } from "../events/batch.ts";
+import type { ChannelLimits } from "../plugin/channel.ts";
+import { Queue } from "../util/queue.ts";
+import { weightOf } from "./sizes.ts";
+import { cutPoint } from "./stream-ranges.ts";
+
+interface Waiting {
+  readonly batch: Batch;
+  readonly weight: number;
+  admitted: number;
+}
+
+/** A channel's occupancy, and the line of batches that wait to enter it. Each takes what fits in its turn. */
+export class Room {
+  readonly #limits: ChannelLimits;
+  readonly #line = new Queue<Waiting>();
+  #events = 0;
+  #bytes = 0;
+  #waitingWeight = 0;
+
+  constructor(limits: ChannelLimits) {
+    this.#limits = limits;
+  }
+
+  get events(): number {
+    return this.#events;
+  }
+
+  /** Zero when nothing waits. */
+  get waitingWeight(): number {
+    return this.#waitingWeight;
+  }
+
+  enqueue(batch: Batch): void {
+    const weight = weightOf(batch);
+    this.#line.push({ batch, weight, admitted: 0 });
+    this.#waitingWeight += weight;
+  }
+
+  /** Lets in the next part that fits, if there is one. With `force`, everything fits. */
+  admit(force: boolean): Batch | undefined {
+    const waiting = this.#line.at(0);
+    if (!waiting) return undefined;
+    const { batch, admitted } = waiting;
+    const end = force ? batch.length : cutPoint(batch, this.#lastThatFits(batch, admitted));
+    if (end === admitted) return undefined;
+    waiting.admitted = end;
+    if (end === batch.length) {
+      this.#line.shift();
+      this.#waitingWeight -= waiting.weight;
+    }
+    const part = batch.slice(admitted, end);
+    this.occupy(part.length, part.bytes);
+    return part;
+  }
+
+  /** Negative amounts give room back. */
+  occupy(events: number, bytes: number): void {
+    this.#events += events;
+    this.#bytes += bytes;
+  }
+
+  #lastThatFits(batch: Batch, start: number): number {
+    const most = Math.min(batch.length, start + Math.max(0, this.#limits.events - this.#events));
+    let free = this.#limits.bytes - this.#bytes;
+    if (batch.bytes <= free) return most;
+    let end = start;
+    while (end < most && (free -= batch.bodies.sizeOf(end)) >= 0) end++;
+    // An event above the byte limit enters an empty channel alone.
+    return end === start && this.#events === 0 ? start + 1 : end;
+  }
+}

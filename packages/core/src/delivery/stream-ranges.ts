@@ -1,0 +1,69 @@
+import type { Batch } from "../events/batch.ts";
+import { firstIndex } from "../util/search.ts";
+import { RangeSet, type Range } from "./range-set.ts";
+
+/** A stretch of a stream. */
+export type Span = readonly [stream: string, from: number, to: number];
+
+export function spanOf({ origin }: Batch): Span | undefined {
+  return origin && [origin.stream, origin.from, origin.to];
+}
+
+/** The note that is stored with a batch, from which a channel learns after a crash what it holds. */
+export function noteOf(batch: Batch): string | undefined {
+  return JSON.stringify(spanOf(batch));
+}
+
+export function spanOfNote(note: string | undefined): Span | undefined {
+  return note === undefined ? undefined : (JSON.parse(note) as Span);
+}
+
+/** The first row from `row` on before which a batch may be cut: events that share a position stay together. */
+export function cutPoint({ origin, length }: Batch, row: number): number {
+  while (origin && row > 0 && row < length && origin.ends[row] === origin.ends[row - 1]) row++;
+  return Math.min(row, length);
+}
+
+/** The stretches of streams that a channel has already had. */
+export class StreamRanges {
+  readonly #streams: Map<string, RangeSet>;
+
+  constructor(saved: Readonly<Record<string, readonly Range[]>> = {}) {
+    this.#streams = new Map(Object.entries(saved).map(([stream, ranges]) => [stream, new RangeSet(ranges)]));
+  }
+
+  add(span: Span | undefined): void {
+    if (!span) return;
+    const [stream, from, to] = span;
+    if (!this.#streams.has(stream)) this.#streams.set(stream, new RangeSet());
+    this.#streams.get(stream)!.add(from, to);
+  }
+
+  /** The parts of a batch that are not repeats. Each accounts for just the stretch that was missing. */
+  unseen(batch: Batch): Batch[] {
+    const { origin } = batch;
+    const ranges = origin && this.#streams.get(origin.stream);
+    if (!ranges) return [batch];
+    const rowAfter = (position: number) => firstIndex(batch.length, (row) => origin.ends[row]! > position);
+    return ranges
+      .gaps(origin.from, origin.to)
+      .map(([from, to]) => {
+        if (from === origin.from && to === origin.to) return batch;
+        const part = batch.slice(rowAfter(from), rowAfter(to));
+        return part.withOrigin({ ...part.origin!, from, to });
+      })
+      .filter((part) => part.length > 0);
+  }
+
+  /** Forgets each stream up to the position that `floorOf` gives for it. */
+  prune(floorOf: (stream: string) => number): void {
+    for (const [stream, ranges] of this.#streams) {
+      ranges.remove(-Infinity, floorOf(stream));
+      if (!ranges.first) this.#streams.delete(stream);
+    }
+  }
+
+  toJSON(): Record<string, Range[]> {
+    return Object.fromEntries(Array.from(this.#streams, ([stream, ranges]) => [stream, ranges.toJSON()]));
+  }
+}

@@ -1,0 +1,42 @@
+export { z } from "zod";
+export { makeDirectory, replaceFile, syncDirectory, unlessMissing, writeFully } from "@millrace/segment-log";
+
+export { Batch, type Event, type EventInput, type HeaderValues, type Origin } from "./events/batch.ts";
+export { Column } from "./events/column.ts";
+export { inFlumeOrder } from "./events/header-order.ts";
+
+export type * from "./plugin/channel.ts";
+export type * from "./plugin/context.ts";
+export * from "./plugin/define.ts";
+export { discoverPlugins, moduleFolders } from "./plugin/discovery.ts";
+export { describeError, errorCode, retryAfter, stopComponent } from "./plugin/errors.ts";
+export { Registry, type PluginPackage } from "./plugin/registry.ts";
+export type * from "./plugin/routing.ts";
+export type * from "./plugin/sink.ts";
+export type * from "./plugin/source.ts";
+
+export {
+  backoffFields,
+  backoffOf,
+  compileRegex,
+  expandPath,
+  field,
+  metaOf,
+  type FieldMeta,
+} from "./config/field.ts";
+export { loadConfig, type LoadedConfig, type LoadOptions } from "./config/load.ts";
+export type * from "./config/plan.ts";
+export { formatProblem, type Problem } from "./config/problems.ts";
+export type { ConfigFile } from "./config/properties.ts";
+
+export { BatchLog } from "./delivery/batch-log.ts";
+export { memoryStore } from "./delivery/memory-store.ts";
+export { JavaRegex } from "./java/regex/index.ts";
+
+export { Agent, type AgentOptions, type StopOptions, type StopReport } from "./runtime/agent.ts";
+export { configure } from "./runtime/context.ts";
+export type { ComponentKind, ComponentState, ComponentStatus } from "./runtime/monitor.ts";
+
+export { Condition, SharedRuns, sleep, unwatched } from "./util/async.ts";
+export { Queue } from "./util/queue.ts";
+export { firstIndex } from "./util/search.ts";

@@ -1,0 +1,84 @@
+import type { z } from "zod";
+import type { ChannelStore } from "./channel.ts";
+import type { Context } from "./context.ts";
+import type {
+  Interceptor,
+  Selector,
+  SelectorContext,
+  SinkProcessor,
+  SinkProcessorContext,
+} from "./routing.ts";
+import type { Serializer, Sink, SinkContext } from "./sink.ts";
+import type { Source, SourceContext } from "./source.ts";
+
+/** The version of the plugin API, which a plugin's package.json states. */
+export const API_VERSION = 1;
+
+/** The kinds of component. A package adds one by augmenting this interface. */
+export interface Kinds {
+  source: { instance: Source; context: SourceContext };
+  channel: { instance: ChannelStore; context: Context };
+  sink: { instance: Sink; context: SinkContext };
+  interceptor: { instance: Interceptor; context: Context };
+  selector: { instance: Selector; context: SelectorContext };
+  sink_processor: { instance: SinkProcessor; context: SinkProcessorContext };
+  serializer: { instance: Serializer; context: Context };
+}
+
+export type Kind = keyof Kinds;
+
+export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject> {
+  /** The name that a config gives as `type`, in any letter case. */
+  readonly type: string;
+  /** Other names, such as Flume's class names. */
+  readonly aliases?: readonly string[];
+  /** The only statement of the component's keys: build it from `field`. */
+  readonly config: Schema;
+  /** For a source: all that it emits goes through its streams, and so comes again after a crash. */
+  readonly replays?: boolean;
+  /** The paths, by key, that no other component may use. */
+  claims?(config: z.output<Schema>): Readonly<Record<string, readonly string[] | string | undefined>>;
+  /** Does no I/O: that belongs in the instance's own methods. */
+  create(config: z.output<Schema>, context: Kinds[K]["context"]): Kinds[K]["instance"];
+}
+
+export interface Definition<
+  K extends Kind = Kind,
+  Schema extends z.ZodObject = z.ZodObject,
+> extends ComponentSpec<K, Schema> {
+  readonly kind: K;
+}
+
+/** A component type together with a valid config for it. */
+export interface Configured<Instance, ItsContext = Context> {
+  readonly definition: Definition;
+  readonly config: Readonly<Record<string, unknown>>;
+  create(context: ItsContext): Instance;
+}
+
+export type ConfiguredKind<K extends Kind> = Configured<Kinds[K]["instance"], Kinds[K]["context"]>;
+
+/** The default export of a plugin package. */
+export interface Plugin {
+  readonly components: readonly Definition[];
+}
+
+export function definePlugin(plugin: Plugin): Plugin {
+  return plugin;
+}
+
+/** Returns the function that defines components of a kind. */
+export function definerOf<K extends Kind>(kind: K) {
+  return <Schema extends z.ZodObject>(spec: ComponentSpec<K, Schema>): Definition<K, Schema> => ({
+    ...spec,
+    kind,
+  });
+}
+
+export const defineSource = definerOf("source");
+export const defineChannel = definerOf("channel");
+export const defineSink = definerOf("sink");
+export const defineInterceptor = definerOf("interceptor");
+export const defineSelector = definerOf("selector");
+export const defineSinkProcessor = definerOf("sink_processor");
+export const defineSerializer = definerOf("serializer");

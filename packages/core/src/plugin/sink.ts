@@ -1,0 +1,53 @@
+import type { Batch } from "../events/batch.ts";
+import type { Context, Json } from "./context.ts";
+
+/**
+ * A sink only writes: the runtime takes, commits, rolls back and retries. After any failure it calls
+ * `close`, rolls back what was not committed, and tries again with a new instance.
+ */
+export interface Sink<State extends Json = Json> {
+  /** The most events that one `write` may be given. */
+  readonly batchSize?: number;
+  /** A `write` or `sync` that takes longer has failed. */
+  readonly timeoutMs?: number;
+  start?(recovery: Recovery<State>): Promise<void> | void;
+  /** Never called while another is pending. Without `sync`, resolving means that the batch is delivered. */
+  write(batch: Batch, signal: AbortSignal): Promise<void> | void;
+  /**
+   * Makes every earlier write durable, and returns the sink's state as it was at the moment of the call.
+   * That state is stored atomically with the commit. It is called between writes and never while another
+   * `sync` is pending, but later writes do not wait for it.
+   */
+  sync?(): Promise<State>;
+  /** Called once a state is stored. This is the moment to rename a finished file. */
+  committed?(state: State): Promise<void> | void;
+  /** Called before the last `sync` of a clean stop, to complete what is open. */
+  finish?(): Promise<void> | void;
+  /** Frees everything. It may be called at any time, and nothing may be written once it resolves. */
+  close?(): Promise<void> | void;
+}
+
+/** What an earlier instance of a sink left behind. */
+export interface Recovery<State> {
+  /** The state stored with its last commit. */
+  readonly state: State | undefined;
+  /** What it declared after that state was taken. */
+  readonly declared: readonly string[];
+  /** Whatever it wrote past that state will come again, and so should be removed. If false, keep it. */
+  readonly willReplay: boolean;
+}
+
+export interface SinkContext extends Context {
+  /** From `write`: durably records the name of something before creating it, so that recovery finds it. */
+  declare(this: void, name: string): Promise<void>;
+  /** Asks for a `sync` and a commit although nothing was written, such as when a timer closes a file. */
+  requestSync(this: void): void;
+}
+
+/** Turns events into the bytes of one file. */
+export interface Serializer {
+  /** The pieces may share memory with the batch. */
+  serialize(batch: Batch): Uint8Array[];
+  /** The byte that ends every record, if there is one. Recovery cuts a torn record back to it. */
+  readonly terminator?: number;
+}

@@ -1,0 +1,2 @@
+export { freePort } from "./free-port.ts";
+export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.ts";
