@@ -1,0 +1,54 @@
+import { expandPath, field, z } from "@millrace/core";
+
+const NO_CHECKPOINTS = "The ledger is written with every commit, in two copies.";
+const NO_REPLAY = "Recovery reads only the end of the log.";
+const ALWAYS_SYNCED = "Every put is synced; puts that wait share one sync.";
+
+export const config = z.object({
+  dataDirs: field
+    .parsed({ syntax: "path", shape: "paths", exact: true }, (text) => {
+      const paths = text
+        .split(",")
+        .map((path) => path.trim())
+        .filter(Boolean);
+      if (paths.length === 0) throw new Error("names no directory");
+      return [...new Set(paths.map(expandPath))];
+    })
+    .optional()
+    .describe(
+      "Comma-separated directories that take the log's segments in turn. By default, one under the state directory.",
+    ),
+  checkpointDir: field
+    .path()
+    .optional()
+    .meta({ exact: true })
+    .describe("Where the ledger is kept. By default, beside the data."),
+  capacity: field.integer({ min: 1 }).default(1_000_000).describe("The most events that it holds."),
+  "keep-alive": field
+    .integer({ min: 0 })
+    .default(3)
+    .describe("Seconds that sources may wait for room before it is reported as full. They go on waiting."),
+  maxFileSize: field
+    .integer({ min: 1 })
+    .optional()
+    .describe("Bytes after which a segment takes no more appends. Values above 32 MiB count as 32 MiB."),
+  minimumRequiredSpace: field
+    .integer({ min: 0 })
+    .default(64 * 1024 * 1024)
+    .describe("With fewer bytes than this free on its disk, it holds back its sources and goes on draining."),
+  transactionCapacity: field.ignored("A batch of any size is taken in as room allows."),
+  checkpointInterval: field.ignored(NO_CHECKPOINTS),
+  checkpointOnClose: field.ignored(NO_CHECKPOINTS),
+  useDualCheckpoints: field.ignored(NO_CHECKPOINTS),
+  backupCheckpointDir: field.ignored(NO_CHECKPOINTS),
+  compressBackupCheckpoint: field.ignored(NO_CHECKPOINTS),
+  "use-log-replay-v1": field.ignored(NO_REPLAY),
+  "use-fast-replay": field.ignored(NO_REPLAY),
+  fsyncPerTransaction: field.ignored(ALWAYS_SYNCED),
+  fsyncInterval: field.ignored(ALWAYS_SYNCED),
+  "encryption.*": field.refused(
+    "the file channel does not encrypt, and would store these events in the clear; put it on an encrypted volume and remove the encryption keys",
+  ),
+});
+
+export type Config = z.output<typeof config>;

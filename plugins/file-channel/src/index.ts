@@ -1,0 +1,13 @@
+import { defineChannel, definePlugin } from "@millrace/core";
+import { config } from "./config.ts";
+import { FileStore } from "./file-store.ts";
+
+const file = defineChannel({
+  type: "file",
+  aliases: ["org.apache.flume.channel.file.FileChannel"],
+  config,
+  claims: ({ dataDirs, checkpointDir }) => ({ dataDirs, checkpointDir }),
+  create: (settings, context) => new FileStore(settings, context),
+});
+
+export default definePlugin({ components: [file] });

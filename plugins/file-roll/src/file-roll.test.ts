@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { sleep } from "@millrace/core";
+import { TestAgent } from "@millrace/testkit";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import plugin from "./index.ts";
+import { recoverFile } from "./recover-file.ts";
+
+let agent;
+beforeEach(() => void (agent = new TestAgent({ plugins: [plugin] })));
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+  return agent.dispose();
+});
+
+const out = (name = "") => join(agent.directory, "deep/out", name);
+const start = (keys = "") =>
+  agent.start(`type = file_roll\nsink.directory = ${out()}\n${keys}`.replaceAll(/^(?=.)/gm, "a.sinks.k."));
+const files = () =>
+  Object.fromEntries(
+    readdirSync(out())
+      .sort()
+      .map((name) => [name, readFileSync(out(name), "utf8")]),
+  );
+
+async function spyOn(method) {
+  const handle = await open(agent.directory);
+  await handle.close();
+  return vi.spyOn(Object.getPrototypeOf(handle), method);
+}
+
+test("rolls under Flume's names, and makes no empty file while idle", async () => {
+  await start("sink.rollInterval = 1\nsink.pathManager.prefix = app-\nsink.pathManager.extension = log");
+  await agent.emit(["a", "b"]).safe;
+  await expect.poll(() => agent.status("sink").counters.ConnectionClosedCount).toBe(1);
+  await sleep(1100);
+  await agent.emit(["c"]).safe;
+  const series = /^app-(\d{13})-1\.log$/.exec(Object.keys(files())[0])[1];
+  expect(files()).toEqual({ [`app-${series}-1.log`]: "a\nb\n", [`app-${series}-2.log`]: "c\n" });
+});
+
+test("rolltime names a file by the local time, and passes over a name that is taken", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date(2024, 2, 5, 7, 8, 9) });
+  mkdirSync(out(), { recursive: true });
+  writeFileSync(out("20240305070809-1"), "another's\n");
+  await start("sink.pathManager = ROLLTIME\nsink.serializer = header_and_text");
+  await agent.emit([{ headers: { k: "v" }, body: "a" }]).safe;
+  expect(files()).toEqual({ "20240305070809-1": "another's\n", "20240305070809-2": "{k=v} a\n" });
+});
+
+test("after a failed sync the file is cut back and the events go to a new one", async () => {
+  await start();
+  await agent.emit(["committed"]).safe;
+  (await spyOn("datasync")).mockRejectedValueOnce(new Error("EIO"));
+  await agent.emit(["retried"]).safe;
+  expect(Object.values(files())).toEqual(["committed\n", "retried\n"]);
+});
+
+test("a disk that fills in the middle of a line leaves no torn line", async () => {
+  await start();
+  await agent.emit(["committed"]).safe;
+  (await spyOn("writev")).mockImplementationOnce(async function ([bytes], position) {
+    await this.write(bytes, 0, 3, position);
+    throw new Error("ENOSPC");
+  });
+  await agent.emit(["retried"]).safe;
+  expect(Object.values(files()).join("")).toBe("committed\nretried\n");
+});
+
+test.each([
+  ["all that will come again", { length: 2 }, true, "a\n"],
+  ["only a torn line of what will not", { length: 2 }, false, "a\nb\n"],
+  ["a file with nothing committed altogether", { length: 0 }, true, undefined],
+  ["nothing from a file that was replaced", { length: 2, inode: "1" }, true, "a\nb\nto"],
+])("recovery removes %s", async (_, state, willReplay, expected) => {
+  const path = join(agent.directory, "file");
+  writeFileSync(path, "a\nb\nto");
+  await recoverFile({ path, inode: String(statSync(path).ino), ...state }, willReplay, 0x0a);
+  expect(existsSync(path) ? readFileSync(path, "utf8") : undefined).toBe(expected);
+});

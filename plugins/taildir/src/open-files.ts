@@ -1,0 +1,74 @@
+import { closeSync, constants, fstatSync, openSync } from "node:fs";
+import { sightingOf, type Sighting } from "./sighting.ts";
+import type { TailedFile } from "./tailed-file.ts";
+
+/** The descriptors of tailed files. At the limit, the one that is least missed is closed. */
+export class OpenFiles {
+  readonly #limit: number;
+  /** Least recently used first. */
+  readonly #descriptors = new Map<TailedFile, number>();
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  /** Undefined if its path now leads to another file or to none. Throws if it cannot be opened. */
+  open(file: TailedFile): number | undefined {
+    const descriptor = this.#descriptors.get(file) ?? this.#openAnew(file);
+    this.#descriptors.delete(file);
+    if (descriptor !== undefined) this.#descriptors.set(file, descriptor);
+    return descriptor;
+  }
+
+  /** Looks at a file through its descriptor, if it is open. */
+  sight(file: TailedFile): Sighting | undefined {
+    const descriptor = this.#descriptors.get(file);
+    return descriptor === undefined
+      ? undefined
+      : sightingOf(file.path, fstatSync(descriptor, { bigint: true }));
+  }
+
+  close(file: TailedFile): void {
+    const descriptor = this.#descriptors.get(file);
+    this.#descriptors.delete(file);
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+
+  closeIdle(idleMs: number): void {
+    for (const file of this.#descriptors.keys()) if (isDone(file) && file.quietMs >= idleMs) this.close(file);
+  }
+
+  closeAll(): void {
+    for (const file of this.#descriptors.keys()) this.close(file);
+  }
+
+  #openAnew(file: TailedFile): number | undefined {
+    if (this.#descriptors.size >= this.#limit) this.#evict();
+    let descriptor: number;
+    try {
+      // Opening a pipe that has taken the file's name would otherwise block.
+      descriptor = openSync(file.path, constants.O_RDONLY | constants.O_NONBLOCK);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+      throw error;
+    }
+    if (sightingOf(file.path, fstatSync(descriptor, { bigint: true })).id === file.seen.id) return descriptor;
+    closeSync(descriptor);
+    return undefined;
+  }
+
+  /** A file with no name could not be opened again, so it stays, even past the limit. */
+  #evict(): void {
+    let chosen: TailedFile | undefined;
+    for (const file of this.#descriptors.keys()) {
+      if (isDone(file)) return this.close(file);
+      if (!file.isNameless) chosen ??= file;
+    }
+    if (chosen) this.close(chosen);
+  }
+}
+
+/** Nothing would be lost if it were deleted now. */
+function isDone(file: TailedFile): boolean {
+  return !file.isNameless && !file.isDirty && file.position === (file.stream?.checkpoint.position ?? 0);
+}
