@@ -6,7 +6,7 @@ import { writeInput } from "./input.ts";
 import { readChunks, type LineFile } from "./lines.ts";
 import { seededRandom } from "./random.ts";
 import { median, percentile } from "./statistics.ts";
-import { resetDir, runTrial, type Trial, type TrialPlan } from "./trial.ts";
+import { prepareRun, runTrial, type Trial, type TrialPlan } from "./trial.ts";
 
 const SETTLE_SECONDS = 2;
 /** Long enough for CPU time, which comes in steps of 10 ms, to resolve 0.1%. */
@@ -56,7 +56,7 @@ export function measureThroughput(
 
 /** Reads and writes, since a file system may answer a copy call by sharing blocks. */
 export function measureCopy(dir: string, input: LineFile): Run<CopyFigure> {
-  resetDir(dir);
+  prepareRun(dir, input);
   const cpuBefore = process.cpuUsage();
   const start = performance.now();
   const fd = openSync(join(dir, "copy.log"), "w");
@@ -119,7 +119,7 @@ async function sampleLatencies(trial: Trial, file: LineFile, seed: number): Prom
     const line = `${file.lines++} ${text}`;
     file.bytes += line.length;
     const appendedAt = trial.now();
-    appendFileSync(file.path, line, "latin1");
+    appendFileSync(trial.inputFile, line, "latin1");
     const { seconds } = await trial.waitFor(file.bytes);
     latencies.push((seconds - appendedAt) * 1000);
     if (latencies.length === LATENCY_SAMPLES || seconds > deadline) break;

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { linkSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { freemem } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AgentProcess } from "./agent-process.ts";
@@ -24,11 +25,15 @@ export interface Sighting {
   seconds: number;
 }
 
-/** Deletes the last trial's files and writes out dirty pages, so that no run pays for another's write-back. */
-export function resetDir(dir: string): void {
+/** Gives every run the same start, so that none pays for another's write-back or gains from its leavings. */
+export function prepareRun(dir: string, input: LineFile): void {
   rmSync(dir, { recursive: true, force: true });
   mkdirSync(dir);
   execFileSync("sync", ["--file-system", dir]);
+  // A virtual machine may hand idle memory back to its host, and writing to such pages is several times slower.
+  // So a short-lived process touches enough for a buffer on disk, the output and the contestant itself.
+  const bytes = Math.floor(Math.min(3 * input.bytes, freemem() / 2, 2 ** 32));
+  execFileSync(process.execPath, ["--eval", `Buffer.alloc(${bytes}, 1)`]);
 }
 
 export function canRun({ language }: Contestant, { agents }: Workload): boolean {
@@ -52,6 +57,8 @@ export async function runTrial<T>(
 
 /** One contestant running one workload from a clean directory. */
 export class Trial {
+  /** The input under the name that is tailed. A watch on its directory sees only writes through this name. */
+  readonly inputFile: string;
   readonly #plan: TrialPlan;
   readonly #outputDir: string;
   readonly #processes: AgentProcess[];
@@ -60,9 +67,10 @@ export class Trial {
   constructor(plan: TrialPlan, input: LineFile) {
     const { contestant, workload, dir } = plan;
     const inputFile = join(dir, "in", "app.log");
+    this.inputFile = inputFile;
     this.#plan = plan;
     this.#outputDir = join(dir, "out");
-    resetDir(dir);
+    prepareRun(dir, input);
     mkdirSync(this.#outputDir);
     mkdirSync(dirname(inputFile));
     linkSync(input.path, inputFile);
