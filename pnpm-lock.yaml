@@ -62,6 +62,10 @@ importers:
       zod:
         specifier: 4.7.0
         version: 4.7.0
+    devDependencies:
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
 
   packages/lines:
     dependencies:

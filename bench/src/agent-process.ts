@@ -13,7 +13,9 @@ export class AgentProcess {
   constructor([program, ...args]: [string, ...string[]], logFile: string) {
     const log = openSync(logFile, "w");
     this.#logFile = logFile;
-    this.#child = spawn(program, args, { stdio: ["ignore", log, log] });
+    // As under a service manager. A shell's variables, such as NODE_EXTRA_CA_CERTS, change how long a start takes.
+    const { PATH, HOME, LANG, TMPDIR } = process.env;
+    this.#child = spawn(program, args, { env: { PATH, HOME, LANG, TMPDIR }, stdio: ["ignore", log, log] });
     closeSync(log);
 
     const kill = () => this.#child.kill("SIGKILL");

@@ -6,7 +6,7 @@ import type { Config } from "./config.ts";
 import { readAt, SAMPLE_BYTES, sampleOf, startsWithSample } from "./fingerprint.ts";
 import type { TailedFile } from "./tailed-file.ts";
 
-const BLOCK_BYTES = 512 * 1024;
+const BLOCK_BYTES = 1024 * 1024;
 /** A smaller read takes less time than handing it to another thread. */
 const INLINE_READ_BYTES = 64 * 1024;
 /** So many zero bytes in place of a line are a hole. At the start of a file, fewer are. */

@@ -7,9 +7,10 @@ import type { Monitor } from "../runtime/monitor.ts";
 import { Condition, untilAborted, within } from "../util/async.ts";
 import type { Channel, Lease } from "./channel.ts";
 import type { SinkRecord } from "./ledger.ts";
-import { UNCOMMITTED_BYTES, weightOf } from "./sizes.ts";
+import { SYNC_BYTES, UNCOMMITTED_BYTES, weightOf } from "./sizes.ts";
 
 const CLOSE_TIMEOUT_MS = 5000;
+const SYNC_SPACING_MS = 10;
 
 export interface SinkSetting {
   readonly component: ConfiguredKind<"sink">;
@@ -37,6 +38,8 @@ export class SinkSession {
   #unsyncedWeight = 0;
   #uncommittedWeight = 0;
   #commits: Promise<void> = Promise.resolve();
+  #syncedAt = -Infinity;
+  #paceTimer: NodeJS.Timeout | undefined;
   #isAccepting = false;
   #isWriting = false;
   #isSyncing = false;
@@ -151,6 +154,7 @@ export class SinkSession {
   #syncIfDue(): void {
     const isDue = this.#unsynced.length > 0 || this.#isSyncWanted;
     if (!isDue || this.#isWriting || this.#isSyncing || this.#failure.signal.aborted) return;
+    if (this.#isPaced()) return;
     const leases = this.#unsynced;
     const weight = this.#unsyncedWeight;
     [this.#unsynced, this.#unsyncedWeight, this.#isSyncWanted] = [[], 0, false];
@@ -168,6 +172,22 @@ export class SinkSession {
         this.#isSyncing = false;
         this.#advance();
       });
+  }
+
+  /** In a steady flow, small syncs back to back cost more than the writes. The first after a lull never waits. */
+  #isPaced(): boolean {
+    const waitMs = this.#syncedAt + SYNC_SPACING_MS - performance.now();
+    const isPaced = waitMs > 0 && !this.#isSyncWanted && this.#unsyncedWeight < SYNC_BYTES;
+    if (isPaced) {
+      this.#paceTimer ??= setTimeout(() => {
+        [this.#paceTimer, this.#syncedAt] = [undefined, -Infinity];
+        this.#syncIfDue();
+      }, waitMs);
+    } else {
+      clearTimeout(this.#paceTimer);
+      [this.#paceTimer, this.#syncedAt] = [undefined, performance.now()];
+    }
+    return isPaced;
   }
 
   #settle(leases: readonly Lease[], weight: number, record: SinkRecord | undefined): void {

@@ -14,7 +14,10 @@ export const OPTIONAL_WAITING_BYTES = 16 * MIB;
 export const HANDOVER_BYTES = 16 * MIB;
 
 /** What a sink may have written that awaits its sync and commit. */
-export const UNCOMMITTED_BYTES = 16 * MIB;
+export const UNCOMMITTED_BYTES = 20 * MIB;
+
+/** So much written is worth a sync of its own, however recent the last one. */
+export const SYNC_BYTES = 4 * MIB;
 
 /** Small batches are joined into one write up to this size. */
 export const JOIN_BYTES = 256 * 1024;
