@@ -261,13 +261,15 @@ test("a source that fails and replays repeats nothing, and the counters balance"
   agent.unblock();
   await expect.poll(() => agent.bodies()).toEqual(["1", "3", "4", "5", "6"]);
   expect(agent.status("source").counters).toMatchObject({ EventFilteredCount: 2, EventAcceptedCount: 7 });
-  expect(agent.status("channel").counters).toMatchObject({
-    EventPutAttemptCount: 7,
-    EventRepeatDroppedCount: 2,
-    EventPutSuccessCount: 5,
-    EventTakeSuccessCount: 5,
-    ChannelSize: 0,
-  });
+  await expect
+    .poll(() => agent.status("channel").counters)
+    .toMatchObject({
+      EventPutAttemptCount: 7,
+      EventRepeatDroppedCount: 2,
+      EventPutSuccessCount: 5,
+      EventTakeSuccessCount: 5,
+      ChannelSize: 0,
+    });
 });
 
 test("one plugin reaches another through its context", async () => {
