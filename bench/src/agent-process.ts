@@ -10,12 +10,15 @@ export class AgentProcess {
   readonly #ended: Promise<void>;
   #ending: string | undefined;
 
-  constructor([program, ...args]: [string, ...string[]], logFile: string) {
+  constructor([program, ...args]: [string, ...string[]], logFile: string, stdin?: number) {
     const log = openSync(logFile, "w");
     this.#logFile = logFile;
     // As under a service manager. A shell's variables, such as NODE_EXTRA_CA_CERTS, change how long a start takes.
     const { PATH, HOME, LANG, TMPDIR } = process.env;
-    this.#child = spawn(program, args, { env: { PATH, HOME, LANG, TMPDIR }, stdio: ["ignore", log, log] });
+    this.#child = spawn(program, args, {
+      env: { PATH, HOME, LANG, TMPDIR },
+      stdio: [stdin ?? "ignore", log, log],
+    });
     closeSync(log);
 
     const kill = () => this.#child.kill("SIGKILL");

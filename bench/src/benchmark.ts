@@ -1,15 +1,16 @@
+import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findContestants } from "./contestants/index.ts";
 import { generateLines } from "./generator.ts";
-import { describeHardware } from "./hardware.ts";
-import { repeatFile, writeExpected, writeInput } from "./input.ts";
+import { describeHardware, watchStolenTime } from "./hardware.ts";
+import { repeatFile, writeInput, writeRewritten } from "./input.ts";
 import type { LineFile } from "./lines.ts";
 import { measureCopy, measureQuiet, measureStartup, measureThroughput } from "./measure.ts";
 import type { CopyFigure, Run } from "./measure.ts";
 import { Series, type Field, type Results } from "./results.ts";
 import { canRun, type TrialPlan } from "./trial.ts";
 import { tailThroughMemory, workloads } from "./workloads/index.ts";
-import type { Workload } from "./workloads/workload.ts";
+import type { Rewrite, Workload } from "./workloads/workload.ts";
 
 export const MEASUREMENTS = [...workloads.map(({ id }) => id), "startup", "quiet"];
 
@@ -28,6 +29,7 @@ export async function runBenchmark(options: BenchmarkOptions, scratchDir: string
   const { runs, seed, timeLimit: timeLimitSeconds } = options;
   const contestants = findContestants(options.contestants);
   const hardware = describeHardware(scratchDir);
+  const stolenPercent = watchStolenTime();
   const dir = join(scratchDir, "trial");
   const lines = options.input === undefined ? generateLines(seed) : repeatFile(options.input);
   const input = writeInput(join(scratchDir, "input.log"), lines, options.lines);
@@ -58,16 +60,29 @@ export async function runBenchmark(options: BenchmarkOptions, scratchDir: string
     return field;
   }
 
-  const expectedFiles = new Map<Workload["expect"], LineFile>();
+  // Each is as large as the input, so they go when the next workload expects something else.
+  const rewritten = new Map<Rewrite, LineFile>();
+  function inputAs(rewrite: Rewrite): LineFile {
+    const path = join(scratchDir, `rewritten-${rewritten.size}.log`);
+    if (!rewritten.has(rewrite)) rewritten.set(rewrite, writeRewritten(path, input, rewrite));
+    return rewritten.get(rewrite)!;
+  }
+
   const workloadResults = [];
   for (const workload of workloads.filter(({ id }) => options.workloads.includes(id))) {
-    const { id, title, targetRatio, expect } = workload;
-    const expected = expectedFiles.get(expect) ?? writeExpected(join(scratchDir, `${id}.log`), input, expect);
-    expectedFiles.set(expect, expected);
+    const { id, title, targetRatio, baseline, encode, expect, peersExpect } = workload;
+    if (!rewritten.has(expect)) {
+      for (const { path } of rewritten.values()) rmSync(path);
+      rewritten.clear();
+    }
+    const expectations = { ...peersExpect, flume: expect };
+    const measure = (plan: TrialPlan) => {
+      const expected = inputAs(expectations[plan.contestant.language] ?? expect);
+      return measureThroughput(plan, encode ? inputAs(encode) : input, expected);
+    };
     const copy = new Series<CopyFigure>();
-    const measure = (plan: TrialPlan) => measureThroughput(plan, input, expected);
     const field = await compete(id, workload, runs, measure, () => copy.add(measureCopy(dir, input)));
-    workloadResults.push({ id, title, targetRatio, contestants: field, copy });
+    workloadResults.push({ id, title, targetRatio, baseline, contestants: field, copy });
   }
 
   const quietFile = join(scratchDir, "quiet.log");
@@ -84,5 +99,6 @@ export async function runBenchmark(options: BenchmarkOptions, scratchDir: string
     workloads: workloadResults,
     startup: await compete("startup", tailThroughMemory, runs, (plan) => measureStartup(plan, input)),
     quiet: await compete("quiet", tailThroughMemory, 1, (plan) => measureQuiet(plan, quietFile, seed)),
+    stolenPercent: stolenPercent(),
   };
 }

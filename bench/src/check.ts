@@ -30,12 +30,15 @@ function comparePrefix(expectedPath: string, outputs: string[]): { same: boolean
   }
 }
 
+/** The first word that is a number: a tag or headers may stand before it. */
+const sequenceOf = (line: string) => Number(/(?:^| )(\d+) /.exec(line)?.[1]);
+
 /** Explains a difference. It never decides whether there is one, so checksums are good enough. */
 function countFaults(expectedPath: string, outputs: string[], cutOff: boolean) {
   const checksums: number[] = [];
   let missing = 0;
   for (const line of readLines([expectedPath])) {
-    checksums[Number.parseInt(line, 10)] = crc32(line);
+    checksums[sequenceOf(line)] = crc32(line);
     missing++;
   }
 
@@ -43,7 +46,7 @@ function countFaults(expectedPath: string, outputs: string[], cutOff: boolean) {
   const faults = { repeated: 0, "torn or altered": 0, "out of order": 0 };
   let previous = -1;
   for (const line of readLines(outputs)) {
-    const sequence = Number.parseInt(line, 10);
+    const sequence = sequenceOf(line);
     if (checksums[sequence] !== crc32(line)) faults["torn or altered"]++;
     else if (seen[sequence]) faults.repeated++;
     else {

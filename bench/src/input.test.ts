@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { generateLines } from "./generator.ts";
-import { repeatFile, writeExpected, writeInput } from "./input.ts";
+import { repeatFile, writeRewritten, writeInput } from "./input.ts";
 import { tailThroughMemory } from "./workloads/index.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "bench-input-"));
@@ -34,7 +34,7 @@ test("generated lines are numbered and varied, and about half hold a level", () 
 
 test("a given file is repeated as it is, and its CRs are not expected in the output", () => {
   const input = repeat("a\r\n\r\ncaf\xe9", 4);
-  const expected = writeExpected(join(dir, "expected"), input, tailThroughMemory.expect);
+  const expected = writeRewritten(join(dir, "expected"), input, tailThroughMemory.expect);
   expect(readFileSync(input.path, "latin1")).toBe("0 a\r\n1 \r\n2 caf\xe9\n3 a\r\n");
   expect(readFileSync(expected.path, "latin1")).toBe("0 a\n1 \n2 caf\xe9\n3 a\n");
 });

@@ -1,4 +1,5 @@
 import { readLines, writeLines, type LineFile } from "./lines.ts";
+import type { Rewrite } from "./workloads/workload.ts";
 
 /** A file's lines, over and over, with their line ends kept. */
 export function* repeatFile(path: string): Generator<string> {
@@ -24,13 +25,13 @@ export function writeInput(path: string, lines: Iterable<string>, count: number)
   return writeLines(path, numbered());
 }
 
-/** Writes what a workload must deliver for this input. */
-export function writeExpected(path: string, input: LineFile, expect: (line: string) => string): LineFile {
-  function* expected() {
+/** Writes the input as a workload presents it, or as it must deliver it. */
+export function writeRewritten(path: string, input: LineFile, rewrite: Rewrite): LineFile {
+  function* rewritten() {
     for (const line of readLines([input.path])) {
-      const output = expect(line);
+      const output = rewrite(line);
       if (output) yield output;
     }
   }
-  return writeLines(path, expected());
+  return writeLines(path, rewritten());
 }

@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, fsyncSync, openSync, writeFileSync } from "n
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { generateLines } from "./generator.ts";
+import { watchStolenTime } from "./hardware.ts";
 import { writeInput } from "./input.ts";
 import { readChunks, type LineFile } from "./lines.ts";
 import { seededRandom } from "./random.ts";
@@ -22,7 +23,12 @@ export interface Run<Figure extends string> {
   cutOff?: boolean;
 }
 
-export type ThroughputFigure = "eventsPerSecond" | "wallSeconds" | "cpuSecondsPerMillion" | "peakRssMiB";
+export type ThroughputFigure =
+  | "eventsPerSecond"
+  | "wallSeconds"
+  | "cpuSecondsPerMillion"
+  | "peakRssMiB"
+  | "stolenPercent";
 export type CopyFigure =
   | "eventsPerSecond"
   | "unsyncedEventsPerSecond"
@@ -37,6 +43,7 @@ export function measureThroughput(
   expected: LineFile,
 ): Promise<Run<ThroughputFigure>> {
   return runTrial(plan, input, async (trial) => {
+    const stolenPercent = watchStolenTime();
     const first = await trial.waitFor(1);
     const last = await trial.watch(expected.bytes);
     const { cpuSeconds, peakRssMiB } = trial.usage();
@@ -49,6 +56,7 @@ export function measureThroughput(
       wallSeconds: last.seconds,
       cpuSecondsPerMillion: (cpuSeconds / eventsIn(last.bytes)) * 1e6,
       peakRssMiB,
+      stolenPercent: stolenPercent(),
     };
     return { figures, cutOff, fault: await trial.finish(expected, cutOff) };
   });

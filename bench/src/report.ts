@@ -22,12 +22,13 @@ export function renderReport(results: Results, targets: Target[]): string {
   ].join("\n\n");
 }
 
-function setup({ hardware, versions, input, runs }: Results): string {
+function setup({ hardware, versions, input, runs, stolenPercent }: Results): string {
   const { cpu, cores, memoryGiB, system, fileSystem } = hardware;
   const programs = Object.entries(versions).map(([id, version]) => `${id} ${version}`);
   const storage = fileSystem === "tmpfs" ? "tmpfs, where a sync costs nothing (see --work-dir)" : fileSystem;
   return [
     `- Hardware: ${cpu}, ${cores} cores, ${memoryGiB} GiB, ${system}, ${storage}`,
+    `- CPU time stolen by the hypervisor: ${format(stolenPercent, 1)}%`,
     `- Contestants: ${programs.join("; ")}`,
     `- Input: ${format(input.lines)} lines, mean ${format(input.bytes / input.lines)} bytes (${input.source})`,
     `- Median of ${runs} ${runs === 1 ? "run" : "runs"}. Events/s is first output to last; wall time is spawn to last output.`,
@@ -43,6 +44,7 @@ function throughput({ id, title, contestants, copy }: WorkloadResult, timeLimitS
     format(series.median("wallSeconds"), 2),
     format(series.median("cpuSecondsPerMillion"), 2),
     format(series.median("peakRssMiB")),
+    format(series.median("stolenPercent")),
     series.faults.length > 0 ? "see Faults" : series.cutOff ? "exact so far" : "exact",
   ]);
   rows.push(
@@ -54,7 +56,16 @@ function throughput({ id, title, contestants, copy }: WorkloadResult, timeLimitS
     ],
     ["file copy, before the sync", ...rateCells(copy.median("unsyncedEventsPerSecond"))],
   );
-  const header = ["", "Events/s", "Millrace ÷ this", "Wall, s", "CPU s/million", "Peak RSS, MiB", "Output"];
+  const header = [
+    "",
+    "Events/s",
+    "Millrace ÷ this",
+    "Wall, s",
+    "CPU s/million",
+    "Peak RSS, MiB",
+    "Stolen, %",
+    "Output",
+  ];
   const notes = Object.values(contestants).some((series) => series.cutOff)
     ? [`† Stopped at the time limit of ${timeLimitSeconds} s: the figures cover its output so far.`]
     : [];

@@ -36,6 +36,7 @@ export interface WorkloadResult {
   id: string;
   title: string;
   targetRatio: number;
+  baseline: string | undefined;
   contestants: Field<ThroughputFigure>;
   copy: Series<CopyFigure>;
 }
@@ -49,6 +50,8 @@ export interface Results {
   workloads: WorkloadResult[];
   startup: Field<StartupFigure>;
   quiet: Field<QuietFigure>;
+  /** Of all CPU time during the whole benchmark. */
+  stolenPercent: number;
 }
 
 /** Every fault of one contestant, each after the name of the measurement that showed it. */

@@ -25,3 +25,12 @@ test("there is no verdict without a rate from every peer that ran", () => {
   expect(rateVerdict({ millrace: rates([900]) })).toBe("not measured");
   expect(rateVerdict({ millrace: rates([900]), slow: rates([1]), failed: rates([]) })).toBe("not measured");
 });
+
+test("a workload with a baseline is held against Millrace's own rate there", () => {
+  const tail = { id: "W1", targetRatio: 2, contestants: { millrace: rates([100]), peer: rates([900]) } };
+  const verdict = (rate, ...others) => {
+    const exec = { id: "exec", baseline: "W1", targetRatio: 0.7, contestants: { millrace: rates([rate]) } };
+    return judgeTargets({ workloads: [exec, ...others], startup: {}, quiet: {} })[0].verdict;
+  };
+  expect([verdict(71, tail), verdict(69, tail), verdict(71)]).toEqual(["met", "missed", "not measured"]);
+});

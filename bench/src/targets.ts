@@ -18,12 +18,16 @@ export interface Target {
 
 /** Millrace's standing against each target. No figure from a faulty run of Millrace meets one. */
 export function judgeTargets({ workloads, startup, quiet }: Results): Target[] {
-  const throughput = workloads.flatMap(({ id, contestants, targetRatio }) => {
+  const throughput = workloads.flatMap(({ id, contestants, targetRatio, baseline }) => {
     const peers = Object.keys(contestants).filter((contestant) => contestant !== millrace.id);
-    const fastest = best(Math.max, contestants, peers, "eventsPerSecond");
+    const baselineField = workloads.find((workload) => workload.id === baseline)?.contestants ?? {};
+    const [rival, rate] =
+      baseline === undefined
+        ? ["the fastest peer", best(Math.max, contestants, peers, "eventsPerSecond")]
+        : [baseline, best(Math.max, baselineField, [millrace.id], "eventsPerSecond")];
     const judge = judgeIn(contestants);
     return [
-      judge(`${id} rate ÷ the fastest peer's`, "eventsPerSecond", "at least", targetRatio, fastest),
+      judge(`${id} rate ÷ ${rival}'s`, "eventsPerSecond", "at least", targetRatio, rate),
       judge(`${id} peak RSS, MiB`, "peakRssMiB", "at most", 128),
     ];
   });

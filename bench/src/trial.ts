@@ -7,6 +7,7 @@ import { AgentProcess } from "./agent-process.ts";
 import { checkOutput } from "./check.ts";
 import type { Contestant } from "./contestants/contestant.ts";
 import { millrace } from "./contestants/millrace.ts";
+import { freePort, type Feeding } from "./feeds.ts";
 import type { LineFile } from "./lines.ts";
 import { readUsage, type Usage } from "./usage.ts";
 import type { Workload } from "./workloads/workload.ts";
@@ -36,9 +37,10 @@ export function prepareRun(dir: string, input: LineFile): void {
   execFileSync(process.execPath, ["--eval", `Buffer.alloc(${bytes}, 1)`]);
 }
 
-export function canRun({ language }: Contestant, { agents }: Workload): boolean {
-  const anywhere = { inputFile: "", outputDir: "", stateDir: "" };
-  return agents.every((pipeline) => pipeline(anywhere).every((stage) => stage[language]));
+export function canRun(contestant: Contestant, { agents, baseline }: Workload): boolean {
+  if (baseline !== undefined) return contestant === millrace;
+  const anywhere = { inputFile: "", outputDir: "", stateDir: "", port: 0 };
+  return agents.every((pipeline) => pipeline(anywhere).every((stage) => stage[contestant.language]));
 }
 
 /** Starts the contestant on the input file, measures it, and leaves no process behind. */
@@ -47,7 +49,7 @@ export async function runTrial<T>(
   input: LineFile,
   measure: (trial: Trial) => Promise<T>,
 ): Promise<T> {
-  const trial = new Trial(plan, input);
+  const trial = new Trial(plan, input, await freePort());
   try {
     return await measure(trial);
   } finally {
@@ -63,8 +65,9 @@ export class Trial {
   readonly #outputDir: string;
   readonly #processes: AgentProcess[];
   readonly #spawnedAt: number;
+  #feeding: Feeding | undefined;
 
-  constructor(plan: TrialPlan, input: LineFile) {
+  constructor(plan: TrialPlan, input: LineFile, port: number) {
     const { contestant, workload, dir } = plan;
     const inputFile = join(dir, "in", "app.log");
     this.inputFile = inputFile;
@@ -76,14 +79,25 @@ export class Trial {
     linkSync(input.path, inputFile);
 
     const launches = workload.agents.map((pipeline, index) => {
-      const place = { inputFile, outputDir: this.#outputDir, stateDir: join(dir, `agent-${index}`) };
+      const place = { inputFile, outputDir: this.#outputDir, stateDir: join(dir, `agent-${index}`), port };
       const configFile = join(place.stateDir, "agent.conf");
       mkdirSync(place.stateDir);
-      writeFileSync(configFile, contestant.config(pipeline(place), place));
-      return { command: contestant.command(configFile, place), log: join(place.stateDir, "agent.log") };
+      const stages = pipeline(place);
+      writeFileSync(configFile, contestant.config(stages, place));
+      for (const [name, text] of Object.entries(contestant.otherFiles?.(stages) ?? {})) {
+        writeFileSync(join(place.stateDir, name), text);
+      }
+      return {
+        place,
+        command: contestant.command(configFile, place),
+        log: join(place.stateDir, "agent.log"),
+      };
     });
+    this.#feeding = workload.feed?.(launches.at(-1)!.place);
     this.#spawnedAt = performance.now();
-    this.#processes = launches.map(({ command, log }) => new AgentProcess(command, log));
+    this.#processes = launches.map(
+      ({ command, log }) => new AgentProcess(command, log, this.#feeding?.stdin),
+    );
   }
 
   /** Seconds since the spawn. */
@@ -134,6 +148,8 @@ export class Trial {
 
   async kill(): Promise<void> {
     await Promise.all(this.#processes.map((agent) => agent.kill()));
+    this.#feeding?.close();
+    this.#feeding = undefined;
   }
 
   #outputFiles(): string[] {

@@ -1,15 +1,17 @@
 import { spawnSync } from "node:child_process";
-import type { Place, Settings, Stage } from "../workloads/workload.ts";
+import type { Language, Place, Settings, Stage } from "../workloads/workload.ts";
 
 export interface Contestant {
   id: string;
   /** The key that every stage needs for this contestant to take part. */
-  language: "flume" | "fluentBit" | "rsyslog";
+  language: Language;
   /** The installed version, or undefined if there is none. */
   version(): string | undefined;
   /** How to make the program known to the benchmark. */
   installHint: string;
   config(stages: Stage[], place: Place): string;
+  /** What the config refers to in the state directory, by file name. */
+  otherFiles?(stages: Stage[]): Record<string, string>;
   command(configFile: string, place: Place): [program: string, ...args: string[]];
 }
 

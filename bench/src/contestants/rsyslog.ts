@@ -13,12 +13,16 @@ export const rsyslog: Contestant = {
   installHint: "put rsyslogd on PATH",
   version: () => printedVersion("rsyslogd", "-v"),
   config(stages, { stateDir }) {
-    const fromStages = (name: keyof NonNullable<Stage["rsyslog"]>, own?: Settings) =>
+    const fromStages = (name: Exclude<keyof NonNullable<Stage["rsyslog"]>, "script">, own?: Settings) =>
       statement(name, own, ...stages.map((stage) => stage.rsyslog?.[name]));
+    const script = stages.flatMap((stage) => stage.rsyslog?.script ?? []);
     return [
       statement("global", { workDirectory: stateDir, maxMessageSize: "8k", "net.enableDNS": "off" }),
-      statement("template", { name: "raw", type: "string", string: "%rawmsg%\n" }),
-      `${fromStages("ruleset", { name: "pipeline" })} { ${fromStages("action")} }`,
+      fromStages("template", { name: "line", type: "string", string: "%rawmsg%\n" }),
+      `${fromStages("ruleset", { name: "pipeline" })} {`,
+      ...script,
+      fromStages("action"),
+      "}",
       fromStages("module"),
       fromStages("input", { ruleset: "pipeline" }),
       // The default ruleset, which gets rsyslog's own messages, needs an action too.

@@ -1,5 +1,7 @@
-import { fileChannel, fileSink, memoryChannel, tailSource } from "./stages.ts";
-import type { Workload } from "./workload.ts";
+import { overTcp, throughPipe } from "../feeds.ts";
+import { execSource, fileChannel, fileSink, filterAndExtract, memoryChannel } from "./stages.ts";
+import { FIRST_TWO_WORDS, KEPT_LINES, spoolSource, stdinSource, syslogSource, tailSource } from "./stages.ts";
+import type { Place, Rewrite, Stage, Workload } from "./workload.ts";
 
 const withoutCarriageReturn = (line: string) => (line.endsWith("\r\n") ? `${line.slice(0, -2)}\n` : line);
 
@@ -20,4 +22,54 @@ const tailThroughDisk: Workload = {
   targetRatio: 2,
 };
 
-export const workloads = [tailThroughMemory, tailThroughDisk];
+const syslogThroughMemory: Workload = {
+  id: "W3",
+  title: "syslog over TCP → memory channel → file",
+  agents: [(place) => [syslogSource(place), memoryChannel(), fileSink(place)]],
+  encode: (line) => `<134>Jan 15 08:30:00 web-1 app: ${withoutCarriageReturn(line)}`,
+  feed: overTcp,
+  expect: (line) => `app: ${withoutCarriageReturn(line)}`,
+  peersExpect: { rsyslog: (line) => ` ${withoutCarriageReturn(line)}` },
+  targetRatio: 3,
+};
+
+function extracted(format: (seq: string, tok: string) => string): Rewrite {
+  const kept = new RegExp(KEPT_LINES);
+  const words = new RegExp(FIRST_TWO_WORDS);
+  return (line) => {
+    if (!kept.test(line)) return "";
+    const body = withoutCarriageReturn(line).slice(0, -1);
+    const [, seq, tok] = words.exec(body)!;
+    return `${format(seq!, tok!)} ${body}\n`;
+  };
+}
+
+const extractedAsWords = extracted((seq, tok) => `${seq} ${tok}`);
+
+const tailThroughRegexes: Workload = {
+  id: "W5",
+  title: "tail → regex filter and extraction → memory channel → file",
+  agents: [(place) => [tailSource(place), memoryChannel(), fileSink(place), filterAndExtract()]],
+  expect: extracted((seq, tok) => `{tok=${tok}, seq=${seq}}`),
+  peersExpect: { fluentBit: extractedAsWords, rsyslog: extractedAsWords },
+  targetRatio: 2,
+};
+
+const inPlaceOfTail = (id: string, source: (place: Place) => Stage): Workload => ({
+  id,
+  title: `${id} → memory channel → file`,
+  agents: [(place) => [source(place), memoryChannel(), fileSink(place)]],
+  expect: withoutCarriageReturn,
+  baseline: tailThroughMemory.id,
+  targetRatio: 0.7,
+});
+
+export const workloads: Workload[] = [
+  tailThroughMemory,
+  inPlaceOfTail("spooldir", spoolSource),
+  inPlaceOfTail("exec", execSource),
+  { ...inPlaceOfTail("stdin", stdinSource), feed: throughPipe },
+  tailThroughDisk,
+  syslogThroughMemory,
+  tailThroughRegexes,
+];

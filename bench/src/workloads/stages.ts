@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Place, Stage } from "./workload.ts";
 
 const FLUME_BATCH = 10_000;
@@ -40,6 +40,96 @@ export const tailSource = ({ inputFile, stateDir }: Place): Stage => ({
       persistStateInterval: 10_000,
       reopenOnTruncate: "on",
     },
+  },
+});
+
+export const syslogSource = ({ port }: Place): Stage => ({
+  flume: {
+    "sources.s.type": "multiport_syslogtcp",
+    "sources.s.host": "127.0.0.1",
+    "sources.s.ports": port,
+    "sources.s.eventSize": 8192,
+  },
+  flumeTuning: { "sources.s.batchSize": FLUME_BATCH, "sources.s.readBufferSize": 65_536 },
+  fluentBit: {
+    INPUT: {
+      name: "syslog",
+      mode: "tcp",
+      listen: "127.0.0.1",
+      port,
+      parser: "bsd",
+      buffer_chunk_size: "512k",
+      buffer_max_size: "2M",
+    },
+    PARSER: [
+      {
+        name: "bsd",
+        format: "regex",
+        regex: String.raw`^<(?<pri>\d+)>(?<time>\w+ +\d+ [\d:]+) (?<host>[^ ]+) (?<log>.*)$`,
+        time_key: "time",
+        time_format: "%b %d %H:%M:%S",
+      },
+    ],
+  },
+  rsyslog: {
+    template: { string: "%msg%\n" },
+    module: { load: "imptcp", threads: 1 },
+    input: { type: "imptcp", address: "127.0.0.1", port, supportOctetCountedFraming: "off" },
+  },
+});
+
+export const spoolSource = ({ inputFile, stateDir }: Place): Stage => ({
+  flume: {
+    "sources.s.type": "spooldir",
+    "sources.s.spoolDir": dirname(inputFile),
+    "sources.s.trackerDir": join(stateDir, "tracker"),
+  },
+});
+
+export const execSource = ({ inputFile }: Place): Stage => ({
+  flume: { "sources.s.type": "exec", "sources.s.command": `cat ${inputFile}` },
+});
+
+export const stdinSource = (): Stage => ({ flume: { "sources.s.type": "stdin" } });
+
+export const KEPT_LINES = "INFO|WARN|ERROR";
+export const FIRST_TWO_WORDS = "^([0-9]+) ([^ ]*)";
+
+/** Goes after the sink, since it also has the sink write what was extracted. */
+export const filterAndExtract = (): Stage => ({
+  flume: {
+    "sources.s.interceptors": "f x",
+    "sources.s.interceptors.f.type": "regex_filter",
+    "sources.s.interceptors.f.regex": KEPT_LINES,
+    "sources.s.interceptors.x.type": "regex_extractor",
+    "sources.s.interceptors.x.regex": FIRST_TWO_WORDS,
+    "sources.s.interceptors.x.serializers": "a b",
+    "sources.s.interceptors.x.serializers.a.name": "seq",
+    "sources.s.interceptors.x.serializers.b.name": "tok",
+    "sinks.k.sink.serializer": "HEADER_AND_TEXT",
+  },
+  fluentBit: {
+    FILTER: [
+      { name: "grep", match: "*", regex: `log ${KEPT_LINES}` },
+      {
+        name: "parser",
+        match: "*",
+        key_name: "log",
+        parser: "words",
+        preserve_key: "on",
+        reserve_data: "on",
+      },
+    ],
+    PARSER: [{ name: "words", format: "regex", regex: "^(?<seq>[0-9]+) (?<tok>[^ ]*)" }],
+    OUTPUT: { template: "{seq} {tok} {log}" },
+  },
+  rsyslog: {
+    template: { string: "%$.seq% %$.tok% %rawmsg%\n" },
+    script: [
+      `if not re_match($rawmsg, "${KEPT_LINES}") then stop`,
+      `set $.seq = re_extract($rawmsg, "${FIRST_TWO_WORDS}", 0, 1, "");`,
+      `set $.tok = re_extract($rawmsg, "${FIRST_TWO_WORDS}", 0, 2, "");`,
+    ],
   },
 });
 
@@ -109,7 +199,7 @@ export const fileSink = ({ outputDir }: Place): Stage => ({
     action: {
       type: "omfile",
       file: join(outputDir, "out.log"),
-      template: "raw",
+      template: "line",
       ioBufferSize: "256k",
       flushOnTXEnd: "on",
     },

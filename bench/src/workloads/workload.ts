@@ -1,11 +1,15 @@
+import type { Feed } from "../feeds.ts";
+
 export type Settings = Record<string, string | number>;
 
-/** The paths that one agent process works with. */
+/** The paths and the port that one agent process works with. */
 export interface Place {
   inputFile: string;
   outputDir: string;
   /** This process's own directory, for its config, positions and buffers. */
   stateDir: string;
+  /** Free on 127.0.0.1, and the same for all processes of a run. */
+  port: number;
 }
 
 /** One stage of a pipeline in each config language. A contestant sits out if a stage lacks its language. */
@@ -14,9 +18,20 @@ export interface Stage {
   flume: Settings;
   /** What tuned Flume adds. Millrace never gets these. */
   flumeTuning?: Settings;
-  fluentBit?: Partial<Record<"SERVICE" | "INPUT" | "FILTER" | "OUTPUT", Settings>>;
-  rsyslog?: Partial<Record<"module" | "input" | "ruleset" | "action", Settings>>;
+  fluentBit?: Partial<Record<"SERVICE" | "INPUT" | "OUTPUT", Settings>> & {
+    FILTER?: Settings[];
+    PARSER?: Settings[];
+  };
+  rsyslog?: Partial<Record<"template" | "module" | "input" | "ruleset" | "action", Settings>> & {
+    /** Statements to run before the action. */
+    script?: string[];
+  };
 }
+
+export type Language = "flume" | "fluentBit" | "rsyslog";
+
+/** What becomes of one input line, both with their line ends: "" if it is dropped. Keeps the sequence number. */
+export type Rewrite = (line: string) => string;
 
 export type Pipeline = (place: Place) => Stage[];
 
@@ -25,8 +40,16 @@ export interface Workload {
   title: string;
   /** One pipeline per process, in starting order. Their CPU time and memory are added up. */
   agents: Pipeline[];
-  /** The output for one input line, both with their line ends: "" if it is dropped. Keeps the sequence number. */
-  expect: (line: string) => string;
-  /** How many times the fastest peer's rate Millrace must reach. */
+  /** How a line is presented to the first stage, if not as it is. */
+  encode?: Rewrite;
+  /** How the input reaches a source that does not read the file itself. */
+  feed?: Feed;
+  /** What Flume writes for a line, before `encode`, and so what Millrace must. */
+  expect: Rewrite;
+  /** For peers whose output has another format. */
+  peersExpect?: Partial<Record<Exclude<Language, "flume">, Rewrite>>;
+  /** How many times the rate of the fastest peer, or of the `baseline`, Millrace must reach. */
   targetRatio: number;
+  /** A workload's id. Millrace then runs alone, against its own rate there. */
+  baseline?: string;
 }
