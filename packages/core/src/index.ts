@@ -31,6 +31,7 @@ export type { ConfigFile } from "./config/properties.ts";
 
 export { BatchLog } from "./delivery/batch-log.ts";
 export { memoryStore } from "./delivery/memory-store.ts";
+export { JavaDateFormat, JavaZone, type JavaDateOptions } from "./java/date/index.ts";
 export { JavaRegex } from "./java/regex/index.ts";
 
 export { Agent, type AgentOptions, type StopOptions, type StopReport } from "./runtime/agent.ts";
