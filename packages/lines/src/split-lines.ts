@@ -28,21 +28,57 @@ export interface Lines {
   readonly consumed: number;
 }
 
+/** How lines end, and where a long one may be cut, in some charset. */
+export interface LineSyntax {
+  readonly feedBytes: number;
+  /** Negative if there is none. */
+  findFeed(data: Buffer, from: number): number;
+  /** Moves a cut back so that it does not fall inside a character. It stays after `start`. */
+  characterStart(data: Buffer, start: number, cut: number): number;
+}
+
+export const UTF8_SYNTAX: LineSyntax = {
+  feedBytes: 1,
+  findFeed: (data, from) => data.indexOf(LF, from),
+  characterStart(data, start, cut) {
+    for (let at = cut; at > Math.max(start, cut - 4); at--) if ((data[at]! & 0xc0) !== 0x80) return at;
+    return cut;
+  },
+};
+
+export interface Cuts {
+  /** For each line, the offset at which the next one starts. */
+  readonly nexts: Uint32Array;
+  /** The rows that are pieces of lines, rising. Some may lie past the last row. */
+  readonly pieces: readonly number[];
+}
+
 /** Finds the lines in `data`. It keeps no state: hand it the unconsumed bytes again, with more behind them. */
-export function splitLines(data: Buffer, framing: Framing, { startsMidLine, rest }: Edges = {}): Lines {
-  const { maxLineBytes, keepCarriageReturn } = framing;
+export function splitLines(data: Buffer, framing: Framing, edges: Edges = {}): Lines {
+  const { nexts, pieces } = cutLines(data, framing, edges, UTF8_SYNTAX);
+  const batch = markPieces(new Batch(bodiesOf(data, nexts, framing)), pieces);
+  return { batch, nexts, consumed: nexts.at(-1) ?? 0 };
+}
+
+export function cutLines(
+  data: Buffer,
+  { maxLineBytes }: Framing,
+  { startsMidLine, rest }: Edges,
+  syntax: LineSyntax,
+): Cuts {
   let nexts = new Uint32Array(Math.min(data.length, 16 + (data.length >>> 6)));
   const pieces: number[] = startsMidLine ? [0] : [];
+  const limit = maxLineBytes - (maxLineBytes % syntax.feedBytes);
   let count = 0;
-  let at = 0;
-  for (let feed = -1; at < data.length; nexts[count++] = at) {
-    if (feed < at && (feed = data.indexOf(LF, at)) < 0) feed = data.length;
+  for (let at = 0, feed = -1; at < data.length; nexts[count++] = at) {
+    if (feed < at && (feed = syntax.findFeed(data, at)) < 0) feed = data.length;
     if (count === nexts.length) nexts = doubled(nexts);
-    if (feed - at > maxLineBytes) {
-      at = characterStart(data, at, at + maxLineBytes);
+    // The last bytes may be the first part of a wide line feed.
+    if (feed - at >= limit + syntax.feedBytes) {
+      at = syntax.characterStart(data, at, at + limit);
       pieces.push(count, count + 1);
     } else if (feed < data.length) {
-      at = feed + 1;
+      at = feed + syntax.feedBytes;
     } else if (rest) {
       at = data.length;
       if (rest === "piece") pieces.push(count);
@@ -50,7 +86,12 @@ export function splitLines(data: Buffer, framing: Framing, { startsMidLine, rest
       break;
     }
   }
+  return { nexts: nexts.subarray(0, count), pieces };
+}
 
+/** The lines of UTF-8 text, less their line ends. */
+export function bodiesOf(data: Buffer, nexts: Uint32Array, { keepCarriageReturn }: Framing): Column {
+  const count = nexts.length;
   const bounds = new Uint32Array(2 * count);
   const [starts, ends] = [bounds.subarray(0, count), bounds.subarray(count)];
   for (let row = 0, start = 0; row < count; start = nexts[row++]!) {
@@ -59,11 +100,7 @@ export function splitLines(data: Buffer, framing: Framing, { startsMidLine, rest
     starts[row] = start;
     ends[row] = end;
   }
-  return {
-    batch: markPieces(new Batch(new Column(data, starts, ends)), pieces),
-    nexts: nexts.subarray(0, count),
-    consumed: at,
-  };
+  return new Column(data, starts, ends);
 }
 
 function doubled(integers: Uint32Array): Uint32Array<ArrayBuffer> {
@@ -72,13 +109,7 @@ function doubled(integers: Uint32Array): Uint32Array<ArrayBuffer> {
   return larger;
 }
 
-/** Moves a cut back so that it does not fall inside a UTF-8 character. */
-function characterStart(data: Buffer, start: number, cut: number): number {
-  for (let at = cut; at > Math.max(start, cut - 4); at--) if ((data[at]! & 0xc0) !== 0x80) return at;
-  return cut;
-}
-
-function markPieces(batch: Batch, rows: readonly number[]): Batch {
+export function markPieces(batch: Batch, rows: readonly number[]): Batch {
   if ((rows[0] ?? Infinity) >= batch.length) return batch;
   const values = Array.from<string | undefined>({ length: batch.length });
   for (const row of rows) if (row < batch.length) values[row] = "true";
