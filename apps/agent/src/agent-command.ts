@@ -63,7 +63,7 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   );
   const agent = await Agent.start(plan, { registry, stateDirectory, log });
   void agent.started.then(() => say("info", `${plan.name} is running, with its state in ${stateDirectory}`));
-  const isClean = await stop.requested;
+  const isClean = await Promise.race([stop.requested, agent.finished.then(() => true)]);
 
   say("info", "stopping");
   const { lostEvents } = await agent.stop({ drainMs: flags.drainTimeout * 1000, signal: stop.hurried });

@@ -9,7 +9,14 @@ export type * from "./plugin/channel.ts";
 export type * from "./plugin/context.ts";
 export * from "./plugin/define.ts";
 export { discoverPlugins, moduleFolders } from "./plugin/discovery.ts";
-export { describeError, errorCode, retryAfter, stopComponent } from "./plugin/errors.ts";
+export {
+  describeError,
+  errorCode,
+  rejectEvents,
+  retryAfter,
+  stopComponent,
+  type Rejection,
+} from "./plugin/errors.ts";
 export { Registry, type PluginPackage } from "./plugin/registry.ts";
 export type * from "./plugin/routing.ts";
 export type * from "./plugin/sink.ts";
@@ -29,12 +36,29 @@ export type * from "./config/plan.ts";
 export { formatProblem, type Problem } from "./config/problems.ts";
 export type { ConfigFile } from "./config/properties.ts";
 
+export { changeDeadLetters } from "./dead-letters/commands.ts";
+export {
+  readDeadLetters,
+  SHELVES,
+  type Cause,
+  type Letters,
+  type Selection,
+  type Shelf,
+} from "./dead-letters/letters.ts";
+
+export { RangeSet } from "./delivery/range-set.ts";
 export { BatchLog } from "./delivery/batch-log.ts";
 export { memoryStore } from "./delivery/memory-store.ts";
 export { JavaDateFormat, JavaZone, type JavaDateOptions } from "./java/date/index.ts";
 export { JavaRegex } from "./java/regex/index.ts";
 
-export { Agent, type AgentOptions, type StopOptions, type StopReport } from "./runtime/agent.ts";
+export {
+  Agent,
+  type AgentOptions,
+  type ReloadReport,
+  type StopOptions,
+  type StopReport,
+} from "./runtime/agent.ts";
 export { configure } from "./runtime/context.ts";
 export type { ComponentKind, ComponentState, ComponentStatus } from "./runtime/monitor.ts";
 

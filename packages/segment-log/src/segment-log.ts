@@ -161,6 +161,12 @@ export class SegmentLog {
     for (const segment of spent) await rm(segment.path, { force: true });
   }
 
+  /** Gives up the oldest segment, whatever it holds. No append may be under way. */
+  async dropOldestSegment(): Promise<void> {
+    if (this.#segments.length === 1) await this.#closeWriter();
+    await this.release(this.#segments[1]?.first ?? this.#next);
+  }
+
   async close(): Promise<void> {
     await this.#closeWriter();
     if (!this.#options.readOnly) await this.release(this.#released);

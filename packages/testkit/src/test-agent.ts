@@ -14,14 +14,17 @@ import {
   formatProblem,
   loadConfig,
   memoryStore,
+  readDeadLetters,
   Registry,
   z,
+  type AgentPlan,
   type ComponentKind,
   type ComponentStatus,
   type EventInput,
   type LoadedConfig,
   type Plugin,
   type Receipt,
+  type ReloadReport,
   type SourceContext,
   type StopOptions,
   type StopReport,
@@ -55,6 +58,7 @@ export interface TextEvent {
  */
 export class TestAgent {
   readonly directory = mkdtempSync(join(tmpdir(), "millrace-test-"));
+  readonly stateDirectory = join(this.directory, "state");
   /** Each as `level component: message`. */
   readonly logs: string[] = [];
   readonly #registry: Registry;
@@ -95,14 +99,17 @@ export class TestAgent {
 
   /** Starts with these config lines, or with the last ones. */
   async start(config = this.#config): Promise<void> {
-    const { plan, problems } = await this.load((this.#config = config));
-    if (!plan) throw new Error(problems.map(formatProblem).join("\n"));
-    this.#agent = await Agent.start(plan, {
+    this.#agent = await Agent.start(await this.#plan(config), {
       registry: this.#registry,
-      stateDirectory: join(this.directory, "state"),
+      stateDirectory: this.stateDirectory,
       log: (level, component, message) => this.logs.push(`${level} ${component}: ${message}`),
     });
     await this.#agent.started;
+  }
+
+  /** Reloads the running agent with these config lines. */
+  async reload(config: string): Promise<ReloadReport> {
+    return this.agent.reload(await this.#plan(config));
   }
 
   async stop(options?: StopOptions): Promise<StopReport> {
@@ -151,9 +158,15 @@ export class TestAgent {
   }
 
   events(sink?: string): TextEvent[] {
-    return this.batches(sink).flatMap((batch) =>
-      Array.from(batch, ({ headers, body }) => ({ headers: { ...headers }, body: body.toString() })),
-    );
+    return this.batches(sink).flatMap(textEventsOf);
+  }
+
+  async deadLetters(): Promise<(TextEvent & { reason: string })[]> {
+    const all = [];
+    for await (const { batch, cause } of readDeadLetters(this.stateDirectory, console)) {
+      for (const event of textEventsOf(batch)) all.push({ ...event, reason: cause.reason });
+    }
+    return all;
   }
 
   status(kind: ComponentKind, name?: string): ComponentStatus {
@@ -162,6 +175,12 @@ export class TestAgent {
       .find((status) => status.kind === kind && (name ?? status.name) === status.name);
     if (!found) throw new Error(`there is no ${kind} ${name ?? ""}`);
     return found;
+  }
+
+  async #plan(config: string): Promise<AgentPlan> {
+    const { plan, problems } = await this.load((this.#config = config));
+    if (!plan) throw new Error(problems.map(formatProblem).join("\n"));
+    return plan;
   }
 
   #testPlugin(): Plugin {
@@ -188,4 +207,8 @@ export class TestAgent {
     });
     return definePlugin({ components: [source, channel, sink] });
   }
+}
+
+function textEventsOf(batch: Batch): TextEvent[] {
+  return Array.from(batch, ({ headers, body }) => ({ headers: { ...headers }, body: body.toString() }));
 }

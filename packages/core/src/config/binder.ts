@@ -81,6 +81,9 @@ export class Binder {
     if (!result.success || !isWhole) return undefined;
     const config = result.data;
     this.#claim(definition.claims?.(config) ?? {}, section, places, place);
+    for (const [key, advice] of Object.entries(definition.advise?.(config) ?? {})) {
+      if (advice) this.#problems.warn(places.get(key) ?? place, `${section.prefix}${key}: ${advice}`);
+    }
     const configured: Configured<unknown, never> = {
       definition,
       config,
@@ -109,6 +112,15 @@ export class Binder {
     }
     reportUnlisted(below, this.#problems);
     return [...components.values()].includes(undefined) ? undefined : components;
+  }
+
+  /** The value of one key that has a default, which also stands in if the value is wrong. */
+  value<T>(section: Section, key: string, schema: z.ZodType<T, string | undefined>): T {
+    const property = section.take({ spellings: [key] });
+    const result = schema.safeParse(property && this.#text(property, metaOf(schema), undefined));
+    if (result.success) return result.data;
+    this.#reportIssue(result.error.issues[0]!, section, new Map([["", property!]]), section.place);
+    return schema.parse(undefined);
   }
 
   async #find(kind: Kind, type: string, place: Place): Promise<Definition | undefined> {

@@ -22,6 +22,8 @@ export interface FieldMeta {
   readonly shape?: string;
   /** The value lists the channels or sinks of the component that this one is nested in. */
   readonly names?: "channel" | "sink";
+  /** For a key that ends in `.*`: the rest of each key is one of the host component's channels or sinks. */
+  readonly keyNames?: "channel" | "sink";
   /** The key chooses other components, and the keys below it are theirs. */
   readonly nested?: Nesting;
 }

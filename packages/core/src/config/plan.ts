@@ -34,6 +34,8 @@ export interface AgentPlan {
   readonly sources: readonly SourcePlan[];
   readonly sinks: readonly SinkPlan[];
   readonly groups: readonly GroupPlan[];
+  /** The cap on the dead-letter store. */
+  readonly deadLetterBytes: number;
   /** Values that must never be shown. */
   readonly secrets: ReadonlySet<string>;
 }

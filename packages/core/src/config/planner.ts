@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import { matchName, reportUnlisted, type Binder } from "./binder.ts";
-import { splitNames } from "./field.ts";
+import { field, splitNames } from "./field.ts";
 import type { AgentPlan, ChannelPlan, GroupPlan, SinkPlan, SourcePlan } from "./plan.ts";
 import type { Problems } from "./problems.ts";
 import type { Property } from "./properties.ts";
@@ -10,6 +10,8 @@ import { didYouMean } from "./suggest.ts";
 import { valueText } from "./value-text.ts";
 
 const LISTS = ["sources", "channels", "sinks", "sinkgroups"] as const;
+
+const DEAD_LETTER_BYTES = field.integer({ min: 65_536 }).default(256 * 1024 * 1024);
 
 interface Listed {
   readonly name: string;
@@ -32,6 +34,7 @@ export class Planner {
     const [sources = [], channels = [], sinks = [], groups = []] = LISTS.map((list) =>
       this.#listed(agent, list),
     );
+    const deadLetterBytes = this.#binder.value(agent, "deadLetters.maxBytes", DEAD_LETTER_BYTES);
     for (const { name: key, property } of agent.remaining) {
       this.#problems.warn(
         property,
@@ -61,6 +64,7 @@ export class Planner {
           grouped,
         ),
       ),
+      deadLetterBytes,
       secrets: this.#binder.secrets,
     };
     return plan;

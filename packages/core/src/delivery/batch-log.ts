@@ -30,6 +30,11 @@ export class BatchLog {
     return this.#segments?.bytes ?? 0;
   }
 
+  /** The number of the oldest event on disk. */
+  get first(): number {
+    return this.#segments!.first;
+  }
+
   async open(): Promise<StoreContents> {
     const { directories, readOnly, log } = this.#options;
     for (const directory of readOnly ? [] : directories) {
@@ -65,6 +70,10 @@ export class BatchLog {
 
   release(before: number): Promise<void> {
     return this.#segments!.release(before);
+  }
+
+  dropOldestSegment(): Promise<void> {
+    return this.#segments!.dropOldestSegment();
   }
 
   async close(): Promise<void> {

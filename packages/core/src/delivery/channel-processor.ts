@@ -1,15 +1,19 @@
+import type { DeadLetters } from "../dead-letters/dead-letters.ts";
 import type { Batch } from "../events/batch.ts";
 import type { Interceptor, Selector } from "../plugin/routing.ts";
 import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { Condition, unwatched } from "../util/async.ts";
 import type { ChannelRunner } from "./channel-runner.ts";
+import { intercept } from "./interceptor-chain.ts";
 import { SOURCE_WINDOW_BYTES, weightOf } from "./sizes.ts";
 
 export interface ProcessorSetting {
-  readonly interceptors: readonly Interceptor[];
+  readonly name: string;
+  readonly interceptors: ReadonlyMap<string, Interceptor>;
   readonly selector: Selector;
   readonly channels: ReadonlyMap<string, ChannelRunner>;
+  readonly deadLetters: Pick<DeadLetters, "add">;
   readonly monitor: Monitor;
 }
 
@@ -48,26 +52,53 @@ export class ChannelProcessor {
     return this.#unsafeBatches === 0;
   }
 
-  emit(received: Batch): Receipt {
-    const { interceptors, selector, channels, monitor } = this.#setting;
-    monitor.count("EventReceivedCount", received.length);
+  /** `passed` names the interceptors that replayed dead letters have already been through. */
+  emit(received: Batch, passed: readonly string[] = []): Receipt {
+    const { name: source, interceptors, selector, deadLetters, monitor } = this.#setting;
     // A replay may be routed differently, so a channel that dropped it as a repeat could lose it.
-    let batch = selector.replicates ? received : received.withOrigin(undefined);
-    for (const interceptor of interceptors) if (batch.length > 0) batch = interceptor.intercept(batch);
-    monitor.count("EventFilteredCount", Math.max(0, received.length - batch.length));
+    const input = selector.replicates ? received : received.withOrigin(undefined);
+    const { batches, rejected, counts } = intercept(interceptors, input, passed);
+    monitor.count("EventReceivedCount", received.length);
+    monitor.count("EventFilteredCount", counts.filtered);
+    monitor.count("EventAddedCount", counts.added);
+    monitor.count("InterceptorFail", counts.thrown);
 
     const receipts: Receipt[] = [];
-    for (const route of batch.length > 0 ? selector.route(batch) : []) {
-      const runner = channels.get(route.channel);
-      if (runner && route.optional) runner.offer(route.batch);
-      else if (runner?.channel) receipts.push(runner.channel.put(route.batch));
-      else throw new Error(`its selector chose ${route.channel}, which is not one of its required channels`);
+    const stored = (promise: Promise<void>) => receipts.push({ accepted: promise, safe: promise });
+    let routed = 0;
+    for (const { batch, reason, ...stage } of rejected) {
+      stored(deadLetters.add("rejected", batch, { source, ...stage }, reason, monitor));
     }
-    return this.#track(receipts, weightOf(batch), batch.length);
+    for (const batch of batches) {
+      const { routes, unrouted } = selector.route(batch);
+      for (const route of routes) {
+        const channel = this.#channel(route.channel);
+        if (route.optional) channel.offer(route.batch);
+        else receipts.push(channel.put(route.batch));
+      }
+      routed += batch.length - (unrouted?.batch.length ?? 0);
+      if (!unrouted) continue;
+      stored(
+        deadLetters.add(
+          "unrouted",
+          unrouted.batch,
+          { source, passed: [...interceptors.keys()] },
+          unrouted.reason,
+          monitor,
+        ),
+      );
+    }
+    return this.#track(receipts, weightOf(received), routed);
   }
 
   close(): void {
     for (const unlisten of this.#subscriptions) unlisten();
+  }
+
+  #channel(name: string): ChannelRunner {
+    const channel = this.#setting.channels.get(name);
+    if (!channel) throw new Error(`its selector chose ${name}, which is not one of its channels`);
+    return channel;
   }
 
   #track(receipts: readonly Receipt[], weight: number, events: number): Receipt {

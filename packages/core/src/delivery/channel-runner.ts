@@ -2,14 +2,15 @@ import { join } from "node:path";
 import type { Batch } from "../events/batch.ts";
 import type { Context } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
+import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
-import { Condition, untilAborted } from "../util/async.ts";
+import { Condition, deferred, untilAborted, unwatched, type Deferred } from "../util/async.ts";
 import { recoverChannel } from "./channel-recovery.ts";
 import { Channel } from "./channel.ts";
 import { Ledger } from "./ledger.ts";
 import { SavingStore } from "./saving-store.ts";
-import { OPTIONAL_WAITING_BYTES } from "./sizes.ts";
+import { OPTIONAL_WAITING_BYTES, weightOf } from "./sizes.ts";
 
 export interface ChannelRunnerSetting {
   readonly component: ConfiguredKind<"channel">;
@@ -22,7 +23,11 @@ export class ChannelRunner {
   /** Notified when the channel opens or fails to, and by the open channel itself. */
   readonly changed = new Condition();
   readonly #setting: ChannelRunnerSetting;
-  readonly #stopping = new AbortController();
+  /** Puts that came while it was not open. */
+  readonly #parked: { readonly batch: Batch; readonly receipt: Deferred<Receipt> }[] = [];
+  #parkedWeight = 0;
+  #component: ConfiguredKind<"channel">;
+  #stopping = new AbortController();
   #channel: Channel | undefined;
   #steps: Promise<void> = Promise.resolve();
   #pendingSteps = 0;
@@ -31,6 +36,7 @@ export class ChannelRunner {
 
   constructor(setting: ChannelRunnerSetting) {
     this.#setting = setting;
+    this.#component = setting.component;
   }
 
   /** Undefined until it is open. */
@@ -44,7 +50,9 @@ export class ChannelRunner {
     const { signal } = this.#stopping;
     this.#addStep(async () => {
       const sources = await untilAborted(resumed, signal);
-      this.#channel = await retry(() => this.#open(sources), monitor, signal);
+      const channel = (this.#channel = await retry(() => this.#open(sources), monitor, signal));
+      for (const { batch, receipt } of this.#parked.splice(0)) receipt.resolve(channel.put(batch));
+      this.#parkedWeight = 0;
       monitor.running();
     });
   }
@@ -69,11 +77,23 @@ export class ChannelRunner {
     return this.#isUsable;
   }
 
-  /** A put for which nobody waits. It is dropped if the channel is not open or too much waits already. */
+  /** Waits for the channel to open, if need be, and then for room. */
+  put(batch: Batch): Receipt {
+    if (this.#channel) return this.#channel.put(batch);
+    const receipt = deferred<Receipt>();
+    this.#parked.push({ batch, receipt });
+    this.#parkedWeight += weightOf(batch);
+    return {
+      accepted: unwatched(receipt.promise.then(({ accepted }) => accepted)),
+      safe: unwatched(receipt.promise.then(({ safe }) => safe)),
+    };
+  }
+
+  /** A put for which nobody waits. It is dropped if too much waits already. */
   offer(batch: Batch): void {
     const { monitor } = this.#setting;
-    const channel = this.#isUsable ? this.#channel : undefined;
-    if (channel && channel.waitingWeight < OPTIONAL_WAITING_BYTES) return void channel.put(batch);
+    if ((this.#channel?.waitingWeight ?? this.#parkedWeight) < OPTIONAL_WAITING_BYTES)
+      return void this.put(batch);
     monitor.count("EventOptionalDroppedCount", batch.length);
     if (!this.#hasWarnedOfDrops)
       monitor.log.warn("cannot keep up; events for which it is optional are being dropped");
@@ -82,11 +102,29 @@ export class ChannelRunner {
 
   /** Returns how many events it could neither deliver nor keep. */
   async close(): Promise<number> {
-    this.#stopping.abort();
-    await this.#steps;
-    const lost = (await this.#channel?.close()) ?? 0;
+    let lost = await this.#closeChannel();
+    for (const { batch, receipt } of this.#parked.splice(0)) {
+      lost += batch.length;
+      receipt.reject(new Error("the channel never opened"));
+    }
     this.#setting.monitor.stopped();
     return lost;
+  }
+
+  /** Closes it, with no sink running, and opens it with other settings. Puts wait meanwhile. */
+  async reopen(component: ConfiguredKind<"channel">): Promise<number> {
+    const lost = await this.#closeChannel();
+    [this.#component, this.#stopping, this.#pendingSteps] = [component, new AbortController(), 0];
+    this.start(Promise.resolve(new Set()));
+    return lost;
+  }
+
+  async #closeChannel(): Promise<number> {
+    this.#stopping.abort();
+    await this.#steps;
+    const channel = this.#channel;
+    this.#channel = undefined;
+    return (await channel?.close()) ?? 0;
   }
 
   get #isUsable(): boolean {
@@ -107,8 +145,8 @@ export class ChannelRunner {
   }
 
   async #open(resumed: ReadonlySet<string>): Promise<Channel> {
-    const { component, context, monitor } = this.#setting;
-    const plugin = component.create(context);
+    const { context, monitor } = this.#setting;
+    const plugin = this.#component.create(context);
     const savedDirectory = savedEventsDirectory(context.stateDirectory);
     const store = plugin.durable ? plugin : new SavingStore(plugin, savedDirectory, monitor.log);
     const ledgerDirectory = plugin.durable

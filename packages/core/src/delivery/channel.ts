@@ -86,7 +86,8 @@ export class Channel {
     this.#stored.advance(next);
     this.#safe.advance(next);
     monitor.set("ChannelCapacity", store.limits.events);
-    monitor.count("EventBacklogAtStartCount", outstanding.size);
+    if (monitor.state !== "running" && monitor.state !== "full")
+      monitor.count("EventBacklogAtStartCount", outstanding.size);
     this.#countLost(parts.missing);
     this.#admit();
   }

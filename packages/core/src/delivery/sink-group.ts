@@ -17,7 +17,7 @@ export class SinkGroup {
       const chosen = this.processor.choose((sink) => this.#members.get(sink)?.availability ?? "down");
       const runner = chosen === undefined ? undefined : this.#members.get(chosen);
       if (runner?.availability !== "ready") return;
-      runner.deliver();
+      runner.deliver(this.processor.spreads ? this.#members.size : 1);
     }
   }
 

@@ -5,10 +5,10 @@ import { sleep } from "../util/async.ts";
 import type { ChannelRunner } from "./channel-runner.ts";
 import { SinkSession, type SinkSetting } from "./sink-session.ts";
 
-export interface SinkRunnerSetting extends Pick<
-  SinkSetting,
-  "component" | "context" | "monitor" | "onChange"
-> {
+const PORTIONS_PER_SHARER = 4;
+const SMALLEST_PORTION = 100;
+
+export interface SinkRunnerSetting extends Omit<SinkSetting, "channel" | "onDelivered"> {
   readonly channel: ChannelRunner;
   readonly restMs: (failures: number) => number | undefined;
 }
@@ -41,9 +41,10 @@ export class SinkRunner {
     this.#running = this.#run();
   }
 
-  /** Call it only while `availability` is `ready`. */
-  deliver(): void {
-    this.#session!.deliver();
+  /** Call it only while `availability` is `ready`. It leaves a backlog to be shared among `sharers` sinks. */
+  deliver(sharers: number): void {
+    const portion = Math.ceil(this.#setting.channel.channel!.backlog / (PORTIONS_PER_SHARER * sharers));
+    this.#session!.deliver(sharers > 1 ? Math.max(portion, SMALLEST_PORTION) : Infinity);
   }
 
   /** Commits what was written and closes the sink. After `timeoutMs` it rolls back instead. */

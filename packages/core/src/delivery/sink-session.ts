@@ -7,6 +7,7 @@ import type { Monitor } from "../runtime/monitor.ts";
 import { Condition, untilAborted, within } from "../util/async.ts";
 import type { Channel, Lease } from "./channel.ts";
 import type { SinkRecord } from "./ledger.ts";
+import { writeAround, type Rejected } from "./rejections.ts";
 import { SYNC_BYTES, UNCOMMITTED_BYTES, weightOf } from "./sizes.ts";
 
 const CLOSE_TIMEOUT_MS = 5000;
@@ -17,6 +18,8 @@ export interface SinkSetting {
   readonly context: Context;
   readonly monitor: Monitor;
   readonly channel: Channel;
+  /** Resolves once the events are stored. */
+  readonly deadLetter: (batch: Batch, reason: string) => Promise<void>;
   /** Called whenever `isIdle` may have changed. */
   readonly onChange: () => void;
   /** Called when a commit with events in it is on disk. */
@@ -32,8 +35,8 @@ export class SinkSession {
   readonly #sink: Sink;
   readonly #failure = new AbortController();
   readonly #settled = new Condition();
-  /** Taken, and not yet handed to a commit. */
-  readonly #open = new Set<Lease>();
+  /** Taken, and not yet handed to a commit, each with how many of its events were dead-lettered. */
+  readonly #open = new Map<Lease, number>();
   #unsynced: Lease[] = [];
   #unsyncedWeight = 0;
   #uncommittedWeight = 0;
@@ -92,10 +95,10 @@ export class SinkSession {
     }
   }
 
-  /** Takes one batch and writes it. Call it only while `isIdle`. */
-  deliver(): void {
+  /** Takes up to `limit` events and writes them. Call it only while `isIdle`. */
+  deliver(limit: number): void {
     this.#isWriting = true;
-    this.#takeAndWrite()
+    this.#takeAndWrite(limit)
       .catch((error: unknown) => this.#fail(error))
       .finally(() => {
         this.#isWriting = false;
@@ -113,26 +116,30 @@ export class SinkSession {
   async #start(): Promise<void> {
     const { state, declared, keepsExcess } = this.#record;
     const recovery = { state, declared, willReplay: !keepsExcess };
-    await untilAborted(this.#sink.start?.(recovery), this.#failure.signal);
+    await this.#call("starting", () => this.#sink.start?.(recovery));
     // What was recovered is now settled, and must not be judged again by a later start.
     if (declared.length > 0 || state !== undefined) await this.#syncNow();
   }
 
-  async #takeAndWrite(): Promise<void> {
+  async #takeAndWrite(limit: number): Promise<void> {
     const { channel, monitor } = this.#setting;
     const { batchSize } = this.#sink;
-    const taken = await channel.take(batchSize).catch((error: unknown) => {
+    const taken = await channel.take(Math.min(limit, batchSize ?? Infinity)).catch((error: unknown) => {
       monitor.count("ChannelReadFail");
       throw error;
     });
     if (!taken) return monitor.count("BatchEmptyCount");
 
     const { lease, batch } = taken;
-    this.#open.add(lease);
+    this.#open.set(lease, 0);
     monitor.count("EventDrainAttemptCount", batch.length);
     monitor.count(batchSize && batch.length < batchSize ? "BatchUnderflowCount" : "BatchCompleteCount");
     const step = batchSize ?? batch.length;
-    for (let row = 0; row < batch.length; row += step) await this.#write(batch.slice(row, row + step));
+    const rejected: Rejected[] = [];
+    for (let row = 0; row < batch.length; row += step) {
+      await writeAround(batch.slice(row, row + step), (part) => this.#write(part), rejected);
+    }
+    if (rejected.length > 0) await this.#deadLetter(lease, rejected);
 
     const weight = weightOf(batch);
     this.#unsynced.push(lease);
@@ -143,6 +150,15 @@ export class SinkSession {
 
   #write(batch: Batch): Promise<void> {
     return this.#call("a write", () => this.#sink.write(batch, this.#failure.signal));
+  }
+
+  async #deadLetter(lease: Lease, rejected: readonly Rejected[]): Promise<void> {
+    const stored = rejected.map(({ batch, reason }) => this.#setting.deadLetter(batch, reason));
+    await untilAborted(Promise.all(stored), this.#failure.signal);
+    this.#open.set(
+      lease,
+      rejected.reduce((sum, { batch }) => sum + batch.length, 0),
+    );
   }
 
   #advance(): void {
@@ -193,8 +209,8 @@ export class SinkSession {
   #settle(leases: readonly Lease[], weight: number, record: SinkRecord | undefined): void {
     const { monitor, onDelivered } = this.#setting;
     for (const lease of leases) {
+      monitor.count("EventDrainSuccessCount", lease.to - lease.from - this.#open.get(lease)!);
       this.#open.delete(lease);
-      monitor.count("EventDrainSuccessCount", lease.to - lease.from);
     }
     this.#commits = Promise.all([this.#commit(leases, record), this.#commits])
       .then(async () => {
@@ -247,6 +263,6 @@ export class SinkSession {
     } catch (error) {
       monitor.log.warn(`could not close: ${describeError(error)}`);
     }
-    for (const lease of this.#open) channel.rollback(lease);
+    for (const lease of this.#open.keys()) channel.rollback(lease);
   }
 }

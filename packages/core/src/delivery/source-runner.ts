@@ -1,12 +1,11 @@
+import type { Batch } from "../events/batch.ts";
 import type { Context } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import { describeError, stopsComponent } from "../plugin/errors.ts";
-import type { Interceptor, Selector } from "../plugin/routing.ts";
-import type { Monitor } from "../runtime/monitor.ts";
+import type { Receipt } from "../plugin/source.ts";
 import { backoffMs } from "../runtime/retry.ts";
-import { deferred, sleep } from "../util/async.ts";
-import { ChannelProcessor } from "./channel-processor.ts";
-import type { ChannelRunner } from "./channel-runner.ts";
+import { Condition, deferred, sleep, untilAborted } from "../util/async.ts";
+import { ChannelProcessor, type ProcessorSetting } from "./channel-processor.ts";
 import { SourceSession } from "./source-session.ts";
 
 /** How long a failed source waits for its last events to be safe before it is closed and replaced. */
@@ -14,13 +13,11 @@ const SETTLE_MS = 2000;
 /** A source that has run this long since it last failed is taken to have recovered. */
 const STEADY_MS = 5000;
 
-export interface SourceRunnerSetting {
+export interface SourceRunnerSetting extends ProcessorSetting {
   readonly component: ConfiguredKind<"source">;
-  readonly interceptors: readonly Interceptor[];
-  readonly selector: Selector;
   readonly context: Context;
-  readonly monitor: Monitor;
-  readonly channels: ReadonlyMap<string, ChannelRunner>;
+  /** Called when the source finishes. */
+  readonly onChange: () => void;
 }
 
 /** Keeps one source running: opens and starts it, and after each failure rests and makes a new instance. */
@@ -29,6 +26,8 @@ export class SourceRunner {
   readonly #stopping = new AbortController();
   readonly #opened = deferred<boolean>();
   readonly #started = deferred();
+  readonly #hasProcessor = new Condition();
+  #isFinished = false;
   #running: Promise<void> | undefined;
   #session: SourceSession | undefined;
   #processor: ChannelProcessor | undefined;
@@ -45,6 +44,21 @@ export class SourceRunner {
   /** Resolves after the first attempt to start, whatever came of it. */
   get started(): Promise<void> {
     return this.#started.promise;
+  }
+
+  /** Its input has ended for good. */
+  get isFinished(): boolean {
+    return this.#isFinished;
+  }
+
+  /** Emits replayed dead letters, once the source has started and its channels have room. */
+  async emitAgain(batch: Batch, passed: readonly string[]): Promise<Receipt> {
+    const { signal } = this.#stopping;
+    await this.#hasProcessor.until(() => this.#processor !== undefined, signal);
+    const processor = this.#processor;
+    await processor?.changed.until(() => processor.isReady, signal);
+    if (signal.aborted) throw new Error(`the source ${this.#setting.name} was stopped during the replay`);
+    return processor!.emit(batch, passed);
   }
 
   start(): void {
@@ -90,10 +104,14 @@ export class SourceRunner {
   }
 
   async #runSession(): Promise<void> {
-    const { monitor, channels, selector } = this.#setting;
+    const { monitor, channels, selector, interceptors } = this.#setting;
     const { signal } = this.#stopping;
     const session = (this.#session = new SourceSession({
       ...this.#setting,
+      onFinished: () => {
+        this.#isFinished = true;
+        this.#setting.onChange();
+      },
       onSaved: (floorOf) => channels.forEach(({ channel }) => channel?.prune(floorOf)),
     }));
     await session.open();
@@ -104,8 +122,11 @@ export class SourceRunner {
       this.#started.resolve();
       await channel.whenOpen(signal);
     }
+    for (const interceptor of interceptors.values()) await untilAborted(interceptor.start?.(), signal);
     if (signal.aborted) return;
-    await session.run((this.#processor ??= new ChannelProcessor(this.#setting)), () => {
+    this.#processor ??= new ChannelProcessor(this.#setting);
+    this.#hasProcessor.notify();
+    await session.run(this.#processor, () => {
       monitor.running();
       this.#started.resolve();
     });

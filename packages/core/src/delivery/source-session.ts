@@ -15,6 +15,7 @@ const STEP_TIMEOUT_MS = 10_000;
 export interface SourceSetting {
   readonly component: ConfiguredKind<"source">;
   readonly context: Context;
+  readonly onFinished: () => void;
   readonly onSaved: (floorOf: (stream: string) => number) => void;
 }
 
@@ -47,6 +48,7 @@ export class SourceSession {
         this.#isWoken = true;
         this.#woken.notify();
       },
+      finish: setting.onFinished,
       fail: (error) => this.#fail(error),
       openStreams: (path) => this.#openStreams(path),
     });

@@ -38,6 +38,8 @@ export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject> {
   readonly replays?: boolean;
   /** The paths, by key, that no other component may use. */
   claims?(config: z.output<Schema>): Readonly<Record<string, readonly string[] | string | undefined>>;
+  /** Warnings, by key, about a config that is valid but unwise. */
+  advise?(config: z.output<Schema>): Readonly<Record<string, string | undefined>>;
   /** Does no I/O: that belongs in the instance's own methods. */
   create(config: z.output<Schema>, context: Kinds[K]["context"]): Kinds[K]["instance"];
 }

@@ -2,8 +2,14 @@ import type { Batch } from "../events/batch.ts";
 import type { Context } from "./context.ts";
 
 export interface Interceptor {
-  /** Derives the result from `batch` with its own methods, so that events keep their origin. */
-  intercept(batch: Batch): Batch;
+  /** Runs before each start of its source, which fails and is retried if this does. */
+  start?(): Promise<void>;
+  /**
+   * Derives the result from `batch` with its own methods, so that events keep their origin. `reject` sends rows of
+   * `batch` to the dead letters, and the result leaves them out. After a throw it is called again with smaller parts,
+   * and each event on which it throws alone is dead-lettered.
+   */
+  intercept(batch: Batch, reject: (rows: readonly number[], reason: string) => void): Batch;
 }
 
 export interface Route {
@@ -13,6 +19,11 @@ export interface Route {
   readonly optional: boolean;
 }
 
+export interface Unrouted {
+  readonly batch: Batch;
+  readonly reason: string;
+}
+
 export interface Selector {
   /** Every event always goes to every channel. Only then can a channel recognise a replayed event. */
   readonly replicates: boolean;
@@ -20,7 +31,8 @@ export interface Selector {
   readonly required: readonly string[];
   /** The channels that some route may treat as optional. */
   readonly optional: readonly string[];
-  route(batch: Batch): readonly Route[];
+  /** Events that have no route are given as `unrouted`, and go to the dead letters. */
+  route(batch: Batch): { readonly routes: readonly Route[]; readonly unrouted?: Unrouted | undefined };
 }
 
 export interface SelectorContext extends Context {
@@ -37,8 +49,10 @@ export type SinkAvailability = "ready" | "occupied" | "down";
 
 /** Decides which sink of a group takes the next batch. */
 export interface SinkProcessor {
-  /** Names a ready sink, or none to wait. It is asked again whenever a sink's availability changes. */
+  /** Asked while some sink is ready. Naming none, or one that is not ready, means waiting for a change. */
   choose(availabilityOf: (sink: string) => SinkAvailability): string | undefined;
+  /** It spreads the load, so a backlog is handed out in portions rather than to whichever sink comes first. */
+  readonly spreads?: boolean;
   /** How long a sink stays down after its nth failure in a row. By default, the runner's back-off. */
   restMs?(sink: string, failures: number): number | undefined;
 }

@@ -8,7 +8,7 @@ import type { Context, Json } from "./context.ts";
 export interface Sink<State extends Json = Json> {
   /** The most events that one `write` may be given. */
   readonly batchSize?: number;
-  /** A `write` or `sync` that takes longer has failed. */
+  /** A call that takes longer has failed. */
   readonly timeoutMs?: number;
   start?(recovery: Recovery<State>): Promise<void> | void;
   /** Never called while another is pending. Without `sync`, resolving means that the batch is delivered. */

@@ -40,6 +40,8 @@ export interface SourceContext extends Context {
   ready(this: void): Promise<void>;
   /** Ends a pollable source's back-off. */
   wake(this: void): void;
+  /** Says that its input has ended for good. An agent whose sources have all finished exits once it has drained. */
+  finish(this: void): void;
   /** Reports that the source broke outside a call from the runner. It is restarted. */
   fail(this: void, error: unknown): void;
   /**

@@ -1,13 +1,20 @@
-import { join } from "node:path";
-import { lockFile, makeDirectory, type Lock } from "@millrace/segment-log";
+import type { Lock } from "@millrace/segment-log";
 import type { AgentPlan } from "../config/plan.ts";
-import { errorCode } from "../plugin/errors.ts";
-import { Flow, type FlowSetting } from "./flow.ts";
+import { redact } from "../config/secrets.ts";
+import type { LogWriter } from "../plugin/context.ts";
+import type { Registry } from "../plugin/registry.ts";
+import { lockAgent } from "./agent-lock.ts";
+import type { Names } from "./changes.ts";
+import { Flow } from "./flow.ts";
 import type { ComponentStatus } from "./monitor.ts";
 
 const DEFAULT_DRAIN_MS = 10_000;
 
-export type AgentOptions = FlowSetting;
+export interface AgentOptions {
+  readonly registry: Registry;
+  readonly stateDirectory: string;
+  readonly log: LogWriter;
+}
 
 export interface StopOptions {
   /** How long channels may take to empty. What is left in them is kept for the next start. */
@@ -17,37 +24,72 @@ export interface StopOptions {
 }
 
 export interface StopReport {
-  /** Events that were accepted and could be neither delivered nor kept. */
+  /** Events that were taken in and could be neither delivered nor kept. */
   readonly lostEvents: number;
+}
+
+/** Each component as `kind name`. */
+export interface ReloadReport extends StopReport {
+  readonly started: readonly string[];
+  readonly restarted: readonly string[];
+  readonly stopped: readonly string[];
 }
 
 /** A running agent. It has no global state, and listens to no signals. */
 export class Agent {
   /** Resolves once every source has started, or has failed its first attempt and is being retried. */
   readonly started: Promise<void>;
+  /** Resolves once every source has reached the end of its input and that is delivered, or the agent is stopped. */
+  readonly finished: Promise<void>;
   readonly #flow: Flow;
   readonly #lock: Lock;
+  readonly #secrets = new Set<string>();
+  readonly #stopping = new AbortController();
+  #lastChange: Promise<unknown> = Promise.resolve();
   #stopped: Promise<StopReport> | undefined;
 
   private constructor(plan: AgentPlan, options: AgentOptions, lock: Lock) {
     this.#lock = lock;
-    this.#flow = new Flow(options);
-    this.started = this.#flow.start(plan);
+    this.#flow = new Flow({
+      ...options,
+      redact: (text) => this.#redact(text),
+      log: (level, component, message) => options.log(level, component, this.#redact(message)),
+    });
+    this.started = this.reload(plan).then(() => {});
+    this.finished = this.#lastChange.then(() => this.#flow.untilFinished(this.#stopping.signal));
   }
 
   /** Takes the lock on the state directory and sets the flow going. */
   static async start(plan: AgentPlan, options: AgentOptions): Promise<Agent> {
-    const { stateDirectory } = options;
-    await makeDirectory(stateDirectory);
-    const lock = await lockFile(join(stateDirectory, "agent.lock")).catch((error: unknown) => {
-      if (errorCode(error) !== "ELOCKED") throw error;
-      throw new Error(`another agent is running with the state directory ${stateDirectory}`);
-    });
-    return new Agent(plan, options, lock);
+    return new Agent(plan, options, await lockAgent(options.stateDirectory));
   }
 
   status(): ComponentStatus[] {
-    return this.#flow.status();
+    return this.#flow.status().map(({ lastError, ...status }) => ({
+      ...status,
+      lastError: lastError && { ...lastError, message: this.#redact(lastError.message) },
+    }));
+  }
+
+  /** Restarts only what differs in `plan`; queued events stay. Calls take effect in order, so the last one wins. */
+  reload(plan: AgentPlan): Promise<ReloadReport> {
+    const reloaded = this.#lastChange.then(async () => {
+      if (this.#stopping.signal.aborted) return { started: [], restarted: [], stopped: [], lostEvents: 0 };
+      for (const secret of plan.secrets) this.#secrets.add(secret);
+      const { start, stop, reopen, lostEvents } = await this.#flow.apply(plan, this.#stopping.signal);
+      const [started, stopped] = [labelsOf(start), labelsOf(stop)];
+      return {
+        started: started.filter((label) => !stopped.includes(label)),
+        restarted: [
+          ...reopen.map(({ name }) => `channel ${name}`),
+          ...started.filter((label) => stopped.includes(label)),
+        ],
+        stopped: stopped.filter((label) => !started.includes(label)),
+        lostEvents,
+      };
+    });
+    this.#lastChange = reloaded.catch(() => {});
+    return reloaded;
   }
 
   /** Stops intake, drains, and keeps what could not be delivered. A second call joins the first. */
@@ -59,7 +101,9 @@ export class Agent {
     const drain = new AbortController();
     const timer = setTimeout(() => drain.abort(), drainMs);
     signal?.addEventListener("abort", () => drain.abort(), { signal: drain.signal });
+    this.#stopping.abort();
     try {
+      await this.#lastChange;
       return { lostEvents: await this.#flow.stop(drain.signal) };
     } finally {
       clearTimeout(timer);
@@ -67,4 +111,13 @@ export class Agent {
       await this.#lock.release();
     }
   }
+
+  #redact(text: string): string {
+    return redact(text, this.#secrets);
+  }
+}
+
+function labelsOf({ sources, channels, sinks }: Names): string[] {
+  const label = (kind: string, names: readonly string[]) => names.map((name) => `${kind} ${name}`);
+  return [...label("source", sources), ...label("channel", channels), ...label("sink", sinks)];
 }

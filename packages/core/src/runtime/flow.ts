@@ -1,60 +1,69 @@
-import type { AgentPlan, ChannelPlan, SinkPlan, SourcePlan } from "../config/plan.ts";
-import { ChannelRunner } from "../delivery/channel-runner.ts";
-import { firstReady, SinkGroup } from "../delivery/sink-group.ts";
-import { SinkRunner } from "../delivery/sink-runner.ts";
-import { SourceRunner } from "../delivery/source-runner.ts";
-import type { Context, LogWriter } from "../plugin/context.ts";
-import type { Registry } from "../plugin/registry.ts";
-import type { SinkProcessor } from "../plugin/routing.ts";
+import type { AgentPlan, SinkPlan } from "../config/plan.ts";
+import { DeadLetters } from "../dead-letters/dead-letters.ts";
+import type { Letters } from "../dead-letters/letters.ts";
+import type { Receipt } from "../plugin/source.ts";
 import { Condition } from "../util/async.ts";
-import { createContext, stateDirectoryOf } from "./context.ts";
-import { createLogger, Monitor, type ComponentKind, type ComponentStatus } from "./monitor.ts";
+import { Assembly, type AssemblySetting, type RunningChannel, type RunningSource } from "./assembly.ts";
+import { changesBetween, type Changes } from "./changes.ts";
+import type { ComponentStatus } from "./monitor.ts";
 
 /** How long a sink has to commit what it wrote, once the drain is over. */
 const SINK_STOP_MS = 3000;
+/** In a reload: how long a channel that is going away may drain, and a source may wait for its events to be safe. */
+const RELOAD_WAIT_MS = 3000;
 
-export interface FlowSetting {
-  readonly registry: Registry;
-  readonly stateDirectory: string;
-  readonly log: LogWriter;
+export interface FlowSetting extends Omit<AssemblySetting, "deadLetters" | "onChange"> {
+  readonly redact: (text: string) => string;
 }
 
-interface Running<Plan, Runner> {
-  readonly plan: Plan;
-  readonly runner: Runner;
-  readonly monitor: Monitor;
-}
-
-/** An agent's running components, and the order in which they start and stop. */
+/** The order in which an agent's components start, are replaced and stop. One of those happens at a time. */
 export class Flow {
-  readonly #setting: FlowSetting;
-  readonly #channels = new Map<string, Running<ChannelPlan, ChannelRunner>>();
-  readonly #sources = new Map<string, Running<SourcePlan, SourceRunner> & { optional: readonly string[] }>();
-  readonly #sinks = new Map<string, Running<SinkPlan, SinkRunner>>();
-  readonly #groupOfSink = new Map<string, SinkGroup>();
-  /** Notified whenever a drain may have ended. */
+  readonly #assembly: Assembly;
+  readonly #deadLetters: DeadLetters;
+  /** Notified whenever a backlog, a sink's health or a source's state may have changed. */
   readonly #changed = new Condition();
 
   constructor(setting: FlowSetting) {
-    this.#setting = setting;
+    this.#deadLetters = new DeadLetters({
+      ...setting,
+      putBack: (letters, signal) => this.#putBack(letters, signal),
+    });
+    this.#assembly = new Assembly({
+      ...setting,
+      deadLetters: this.#deadLetters,
+      onChange: () => this.#changed.notify(),
+    });
   }
 
   status(): ComponentStatus[] {
-    return [...this.#sources.values(), ...this.#channels.values(), ...this.#sinks.values()].map(
+    const { sources, channels, sinks } = this.#assembly;
+    return [...sources.values(), ...channels.values(), ...sinks.values(), this.#deadLetters].map(
       ({ monitor }) => monitor.status(),
     );
   }
 
+  /** Resolves once every source has finished and nothing more can be delivered, or `signal` aborts. */
+  untilFinished(signal: AbortSignal): Promise<void> {
+    const { sources } = this.#assembly;
+    const isDone = ({ runner, selector }: RunningSource) =>
+      runner.isFinished &&
+      !selector.required.some((channel) =>
+        this.#isDraining(channel, ({ monitor }) => monitor.state !== "failed"),
+      );
+    return this.#changed.until(() => sources.size > 0 && [...sources.values()].every(isDone), signal);
+  }
+
   /**
-   * Sources recover their positions, then channels open, then sinks and sources start. Resolves once each
+   * Makes the running components those of `plan`, and leaves alone the ones that already are. Resolves once each new
    * source has had its first attempt; whatever failed is retried from then on.
    */
-  async start(plan: AgentPlan): Promise<void> {
-    const channels = plan.channels.map((channel) => this.#addChannel(channel));
-    const sources = plan.sources.map((source) => this.#addSource(source));
-    const sinks = plan.sinks.map((sink) => this.#addSink(sink));
-    this.#regroup(plan);
+  async apply(plan: AgentPlan, stopping: AbortSignal): Promise<Changes & { lostEvents: number }> {
+    const changes = changesBetween(this.#assembly, plan);
+    const lostEvents = await this.#takeDown(changes, stopping, RELOAD_WAIT_MS);
+    this.#assembly.remove(changes.stop);
 
+    // Sources recover their positions, then channels open, then sinks and sources start.
+    const { channels, sources, sinks } = this.#assembly.complete(plan);
     for (const {
       plan: { name },
       runner,
@@ -63,114 +72,88 @@ export class Flow {
       const resumed = feeders.map(async (source) => ((await source.runner.opened) ? [source.plan.name] : []));
       runner.start(Promise.all(resumed).then((names) => new Set(names.flat())));
     }
-    for (const [name, { runner }] of this.#channels) runner.setFeeders(this.#replayingFeeders(name));
+    for (const [name, { runner }] of this.#assembly.channels) runner.setFeeders(this.#replayingFeeders(name));
     for (const { runner } of [...sinks, ...sources]) runner.start();
-    await Promise.all(sources.map(({ runner }) => runner.started));
+    this.#deadLetters.configure(plan.deadLetterBytes);
+    await Promise.race([
+      Promise.all(sources.map(({ runner }) => runner.started)),
+      this.#changed.until(() => false, stopping, 2 * RELOAD_WAIT_MS),
+    ]);
+    return { ...changes, lostEvents };
   }
 
-  /**
-   * Intake ends, channels drain until `giveUpDraining` aborts, sinks commit, channels keep what is left, and only
-   * then do sources save their positions. Returns how many events could be neither delivered nor kept.
-   */
+  /** Returns how many events could be neither delivered nor kept. */
   async stop(giveUpDraining: AbortSignal): Promise<number> {
-    const all = <Runner>(running: Map<string, { runner: Runner }>) =>
-      Array.from(running.values(), ({ runner }) => runner);
-    await Promise.all(all(this.#sources).map((source) => source.stop()));
-    await this.#changed.until(
-      () => ![...this.#channels.keys()].some((name) => this.#isDraining(name)),
-      giveUpDraining,
-    );
-    await Promise.all(all(this.#sinks).map((sink) => sink.stop(SINK_STOP_MS)));
-    const lost = await Promise.all(all(this.#channels).map((channel) => channel.close()));
-    await Promise.all(all(this.#sources).map((source) => source.close(0)));
+    const { sources, channels, sinks } = this.#assembly;
+    const stop = { sources: [...sources.keys()], channels: [...channels.keys()], sinks: [...sinks.keys()] };
+    this.#deadLetters.stop();
+    return this.#takeDown({ stop, reopen: [] }, giveUpDraining, undefined, () => this.#deadLetters.close());
+  }
+
+  /** Intake ends, channels drain, sinks commit, channels keep what is left, and only then do sources save positions. */
+  async #takeDown(
+    { stop, reopen }: Pick<Changes, "stop" | "reopen">,
+    giveUpDraining: AbortSignal,
+    waitMs: number | undefined,
+    afterChannels?: () => Promise<void>,
+  ): Promise<number> {
+    const sources = stop.sources.map((name) => this.#assembly.sources.get(name)!.runner);
+    const channels = stop.channels.map((name) => this.#assembly.channels.get(name)!);
+    await Promise.all(sources.map((source) => source.stop()));
+    const isDrained = () =>
+      !stop.channels.some((name) => this.#isDraining(name, ({ runner }) => !runner.isFailing));
+    await this.#changed.until(isDrained, giveUpDraining, waitMs);
+    await Promise.all(stop.sinks.map((name) => this.#assembly.sinks.get(name)!.runner.stop(SINK_STOP_MS)));
+    if (waitMs !== undefined) channels.forEach(reportStranded);
+    const lost = await Promise.all([
+      ...channels.map(({ runner }) => runner.close()),
+      ...reopen.map((plan) => this.#assembly.reopen(plan)),
+    ]);
+    await afterChannels?.();
+    await Promise.all(sources.map((source) => source.close(waitMs ?? 0)));
     return lost.reduce((sum, events) => sum + events, 0);
   }
 
-  #isDraining(name: string): boolean {
-    const { runner, monitor } = this.#channels.get(name)!;
-    const hasWorkingSink = [...this.#sinks.values()].some(
-      (sink) => sink.plan.channel === name && !sink.runner.isFailing,
+  #isDraining(name: string, canWork: (sink: ReturnType<Assembly["sinksOf"]>[number]) => boolean): boolean {
+    const { runner, monitor } = this.#assembly.channels.get(name)!;
+    return (
+      monitor.state !== "failing" &&
+      (runner.channel?.backlog ?? 0) > 0 &&
+      this.#assembly.sinksOf(name).some(canWork)
     );
-    return hasWorkingSink && monitor.state !== "failing" && (runner.channel?.backlog ?? 0) > 0;
   }
 
   #replayingFeeders(channel: string): string[] | null {
-    const feeders = [...this.#sources.values()].filter(({ plan }) => plan.channels.includes(channel));
+    const feeders = [...this.#assembly.sources.values()].filter(({ plan }) =>
+      plan.channels.includes(channel),
+    );
     const allReplay = feeders.every(
-      ({ plan, optional }) => plan.component.definition.replays && !optional.includes(channel),
+      ({ plan, selector }) => plan.component.definition.replays && !selector.optional.includes(channel),
     );
     return allReplay ? feeders.map(({ plan }) => plan.name) : null;
   }
 
-  #addChannel(plan: ChannelPlan) {
-    const parts = this.#partsOf("channel", plan);
-    const running = { ...parts, plan, runner: new ChannelRunner({ ...parts, component: plan.component }) };
-    running.runner.changed.listen(() => this.#changed.notify());
-    this.#channels.set(plan.name, running);
-    return running;
-  }
-
-  #addSource(plan: SourcePlan) {
-    const parts = this.#partsOf("source", plan);
-    const selector = plan.selector.create({ ...parts.context, channels: plan.channels });
-    const runner = new SourceRunner({
-      ...parts,
-      component: plan.component,
-      selector,
-      interceptors: Array.from(plan.interceptors.values(), parts.context.create),
-      channels: new Map(plan.channels.map((name) => [name, this.#channels.get(name)!.runner])),
-    });
-    const running = { ...parts, plan, runner, optional: selector.optional };
-    this.#sources.set(plan.name, running);
-    return running;
-  }
-
-  #addSink(plan: SinkPlan) {
-    const parts = this.#partsOf("sink", plan);
-    const group = () => this.#groupOfSink.get(plan.name);
-    const runner = new SinkRunner({
-      ...parts,
-      component: plan.component,
-      channel: this.#channels.get(plan.channel)!.runner,
-      restMs: (failures) => group()?.processor.restMs?.(plan.name, failures),
-      onChange: () => {
-        group()?.dispatch();
-        this.#changed.notify();
-      },
-    });
-    const running = { ...parts, plan, runner };
-    this.#sinks.set(plan.name, running);
-    return running;
-  }
-
-  #regroup({ groups }: AgentPlan): void {
-    const form = (sinks: readonly string[], processor: SinkProcessor) => {
-      const group = new SinkGroup(
-        processor,
-        new Map(sinks.map((sink) => [sink, this.#sinks.get(sink)!.runner])),
-      );
-      for (const sink of sinks) this.#groupOfSink.set(sink, group);
-    };
-    for (const sink of this.#sinks.keys()) form([sink], firstReady([sink]));
-    for (const { name, sinks, processor } of groups) {
-      const log = createLogger(this.#setting.log, `sink group ${name}`);
-      form(sinks, processor.create({ ...this.#contextOf("group", name, { log, count: () => {} }), sinks }));
+  async #putBack({ batch, cause }: Letters, signal: AbortSignal): Promise<Receipt> {
+    const { sources, channels, sinks } = this.#assembly;
+    signal.throwIfAborted();
+    if ("source" in cause) {
+      const source = sources.get(cause.source);
+      if (!source)
+        throw new Error(`cannot replay to the source ${cause.source}, which the config no longer has`);
+      return source.runner.emitAgain(batch, cause.passed);
     }
+    const sink: SinkPlan | undefined = sinks.get(cause.sink)?.plan;
+    const channel = channels.get(sink?.channel ?? cause.channel);
+    if (!channel)
+      throw new Error(`cannot replay to the sink ${cause.sink}: the config has neither it nor its channel`);
+    const receipt = channel.runner.put(batch);
+    await receipt.accepted;
+    return receipt;
   }
+}
 
-  #partsOf(kind: ComponentKind, { name, component }: ChannelPlan | SourcePlan | SinkPlan) {
-    const monitor = new Monitor(kind, name, component.definition.type, this.#setting.log);
-    return { monitor, context: this.#contextOf(kind, name, monitor) };
-  }
-
-  #contextOf(kind: string, name: string, { log, count }: Pick<Context, "log" | "count">): Context {
-    const { registry, stateDirectory } = this.#setting;
-    return createContext({
-      name,
-      log,
-      count,
-      registry,
-      stateDirectory: stateDirectoryOf(stateDirectory, kind, name),
-    });
-  }
+function reportStranded({ runner, monitor }: RunningChannel): void {
+  const backlog = runner.channel?.backlog ?? 0;
+  if (backlog > 0)
+    monitor.log.warn(`still holds ${backlog} events, which are kept until it is configured as before`);
 }

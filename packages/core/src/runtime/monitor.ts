@@ -1,10 +1,10 @@
 import type { Logger, LogWriter } from "../plugin/context.ts";
 import { describeError } from "../plugin/errors.ts";
 
-export type ComponentKind = "source" | "channel" | "sink";
+export type ComponentKind = "source" | "channel" | "sink" | "store";
 
 /**
- * - `full`: a channel has made its sources wait for longer than `keep-alive`.
+ * - `full`: a channel has made its sources wait for longer than `keep-alive`, or the dead letters are at their cap.
  * - `failing`: it is being retried.
  * - `failed`: it stopped for good.
  */
@@ -24,12 +24,14 @@ export interface ComponentStatus {
 const COUNTERS: Record<ComponentKind, string> = {
   source: `EventReceivedCount EventAcceptedCount AppendReceivedCount AppendAcceptedCount AppendBatchReceivedCount
     AppendBatchAcceptedCount OpenConnectionCount EventReadFail ChannelWriteFail GenericProcessingFail
-    EventFilteredCount EventUnroutedCount`,
+    EventFilteredCount EventAddedCount EventUnroutedCount EventDeadLetteredCount InterceptorFail`,
   channel: `ChannelSize ChannelCapacity ChannelFillPercentage EventPutAttemptCount EventPutSuccessCount
     EventTakeAttemptCount EventTakeSuccessCount EventBacklogAtStartCount EventRepeatDroppedCount
     EventOptionalDroppedCount EventLostCount`,
   sink: `ConnectionCreatedCount ConnectionClosedCount ConnectionFailedCount BatchEmptyCount BatchUnderflowCount
-    BatchCompleteCount EventDrainAttemptCount EventDrainSuccessCount EventWriteFail ChannelReadFail`,
+    BatchCompleteCount EventDrainAttemptCount EventDrainSuccessCount EventWriteFail ChannelReadFail
+    EventDeadLetteredCount`,
+  store: "EventCount Bytes EventUnroutedDiscardedCount",
 };
 
 const REMINDER_MS = 60_000;
