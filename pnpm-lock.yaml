@@ -89,6 +89,19 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  plugins/exec:
+    dependencies:
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
   plugins/file-channel:
     devDependencies:
       '@millrace/core':
@@ -148,6 +161,19 @@ importers:
         version: link:../../packages/testkit
 
   plugins/seq:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/stdin:
+    dependencies:
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

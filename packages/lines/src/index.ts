@@ -12,3 +12,4 @@ export {
   type RecordFormat,
   type Records,
 } from "./split-records.ts";
+export { pumpFields, StreamPump, type PumpSettings } from "./stream-pump.ts";
