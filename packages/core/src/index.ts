@@ -6,6 +6,7 @@ export { Column } from "./events/column.ts";
 export { inFlumeOrder } from "./events/header-order.ts";
 
 export type * from "./plugin/channel.ts";
+export type * from "./plugin/config-filter.ts";
 export type * from "./plugin/context.ts";
 export * from "./plugin/define.ts";
 export { discoverPlugins, moduleFolders } from "./plugin/discovery.ts";
@@ -31,9 +32,10 @@ export {
   metaOf,
   type FieldMeta,
 } from "./config/field.ts";
-export { loadConfig, type LoadedConfig, type LoadOptions } from "./config/load.ts";
+export { listAgents, loadConfig, type LoadedConfig, type LoadOptions } from "./config/load.ts";
 export type * from "./config/plan.ts";
 export { formatProblem, type Problem } from "./config/problems.ts";
+export { redact } from "./config/secrets.ts";
 export type { ConfigFile } from "./config/properties.ts";
 
 export { changeDeadLetters } from "./dead-letters/commands.ts";
@@ -60,7 +62,12 @@ export {
   type StopReport,
 } from "./runtime/agent.ts";
 export { configure } from "./runtime/context.ts";
-export type { ComponentKind, ComponentState, ComponentStatus } from "./runtime/monitor.ts";
+export {
+  createLogger,
+  type ComponentKind,
+  type ComponentState,
+  type ComponentStatus,
+} from "./runtime/monitor.ts";
 
 export { Condition, SharedRuns, sleep, unwatched } from "./util/async.ts";
 export { Queue } from "./util/queue.ts";

@@ -142,8 +142,6 @@ test.each([
   ["al.sources.r.note = x", "belongs to no agent, and is ignored; did you mean a?"],
   ["a.sources.r.note = one # two", "part of the value, not a comment"],
   ["a.sources.r.pattern = a\\.log", "so \\. in a.sources.r.pattern means ."],
-  ["a.sources.r.channels = c nope", "names nope"],
-  ["a.sinks = k z", "lists z, which has no keys"],
 ])("%s is a warning", async (line, message) => {
   const { plan, problems } = await load(`${CLEAN}${line}\n`);
   expect(plan).toBeDefined();
@@ -159,13 +157,20 @@ test.each([
   ["a.sources.r.labels.x = y", "a.sources.r.labels.x = y: must be a whole number"],
   ["a.sources.r.pattern = \\d+", "write \\\\d for the regex's \\d, or d to keep what Flume did"],
   ["a.sources.r.pattern = *.log", "this is a regex, not a glob, so write .*.log"],
-  ["a.sources.r.selector.optional = d", "names d, which is not among the channels c"],
+  ["a.sources.r.selector.optional = d", "names d, which is not among the channels (c)"],
   ["a.channels.c.datadir = /data", "is ambiguous: Flume ignores it and uses the default"],
   ["a.channels.c.dataDir = /data # here", "part of the value, not a comment"],
   ["a.channels.c.dataDir = ${env:UNSET}/data", "refers to ${env:UNSET}, which is not set"],
   ["a.sinks.k.sink.serializer = txet", "did you mean text?"],
   ["a.sinks.k.sink.serializer.appendNewline = 2", "must be true or false"],
   ["a.sinks.k.channel = d", "names d"],
+  ["a.sources.r.channels = c nope", "names nope"],
+  ["a.sinks = k z", "lists z, which has no keys"],
+  [
+    "a.sources.r.type = com.example.Custom$Builder",
+    "with the line a.types.com.example.Custom$Builder = TYPE",
+  ],
+  ["a.sources.r.type = org.example.FeedSorce", "did you mean org.example.FeedSource?"],
   ["a.sources.r.note = C:\\users", "\\u must be followed by four hex digits"],
 ])("%s is an error", async (line, message) => {
   const { plan, problems } = await load(`${CLEAN}${line}\n`);

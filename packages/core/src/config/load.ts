@@ -1,12 +1,17 @@
 import type { Registry } from "../plugin/registry.ts";
 import { Binder } from "./binder.ts";
-import type { AgentPlan } from "./plan.ts";
+import { splitNames } from "./field.ts";
+import { applyFilters } from "./filters.ts";
+import type { AgentPlan, Outline } from "./plan.ts";
 import { Planner } from "./planner.ts";
 import { Problems, type Place, type Problem } from "./problems.ts";
 import { parseProperties, type ConfigFile, type Property } from "./properties.ts";
+import { redact } from "./secrets.ts";
 import { Section } from "./section.ts";
 import { substitute, type Variables } from "./substitute.ts";
 import { didYouMean } from "./suggest.ts";
+import { TypeFinder, type TypeMappings } from "./type-finder.ts";
+import { valueText } from "./value-text.ts";
 
 export interface LoadOptions extends Variables {
   /** Later files override earlier ones. */
@@ -14,9 +19,14 @@ export interface LoadOptions extends Variables {
   /** May be left out when the files hold one agent. */
   readonly name?: string | undefined;
   readonly registry: Registry;
+  /** Only checks: no config filter is asked, and there is no plan. */
+  readonly isCheck?: boolean;
 }
 
 export interface LoadedConfig {
+  /** The agent, unless none could be chosen. */
+  readonly name: string | undefined;
+  readonly outline: Outline | undefined;
   /** Undefined if any problem is an error. */
   readonly plan: AgentPlan | undefined;
   readonly problems: readonly Problem[];
@@ -25,18 +35,75 @@ export interface LoadedConfig {
 /** Reads and checks a Flume config. It imports the plugins that it names, and touches none of its paths. */
 export async function loadConfig(options: LoadOptions): Promise<LoadedConfig> {
   const problems = new Problems();
-  const place = { file: options.files[0]?.name ?? "config" };
-  const parsed = parseProperties(options.files, problems);
-  const properties = substitute(parsed, options, problems);
-  const agents = agentNames(properties);
+  const secrets = new Set<string>();
+  const { parsed, properties, agents, place } = readAgents(options, problems, secrets);
   const name = problems.hasErrors ? undefined : chooseAgent(options.name, agents, place, problems);
-  if (name === undefined) return { plan: undefined, problems: problems.list() };
+  if (name === undefined) return { name, outline: undefined, plan: undefined, problems: problems.list() };
 
   const root = Section.of(properties, place, problems);
   const agent = root.section(name, { siblings: agents });
-  const plan = await new Planner(new Binder(options.registry, problems), problems).plan(name, agent);
+  const binder = new Binder(
+    new TypeFinder(options.registry, problems, takeMappings(agent, problems)),
+    problems,
+    secrets,
+  );
+  const filters = await takeFilters(agent, binder, options, problems);
+  if (filters.size > 0) await agent.rewrite((property) => applyFilters(property, filters, secrets, problems));
+  const planner = new Planner(binder, problems);
+  const plan = { ...(await planner.plan(name, agent)), secrets };
   reportStrays(root, agents, name, [...parsed.values()], problems);
-  return { plan: problems.hasErrors ? undefined : plan, problems: problems.list() };
+  return {
+    name,
+    outline: planner.outline,
+    plan: problems.hasErrors || options.isCheck ? undefined : plan,
+    problems: problems.list().map((problem) => ({ ...problem, message: redact(problem.message, secrets) })),
+  };
+}
+
+/** The agents that some files define. */
+export function listAgents(options: Pick<LoadOptions, "files" | "env" | "system">): string[] {
+  return readAgents(options, new Problems(), new Set()).agents;
+}
+
+function readAgents(
+  options: Pick<LoadOptions, "files" | "env" | "system">,
+  problems: Problems,
+  secrets: Set<string>,
+) {
+  const parsed = parseProperties(options.files, problems);
+  const properties = substitute(parsed, options, problems, secrets);
+  return {
+    parsed,
+    properties,
+    agents: agentNames(properties),
+    place: { file: options.files[0]?.name ?? "config" },
+  };
+}
+
+function takeMappings(agent: Section, problems: Problems): TypeMappings {
+  const section = agent.section("types");
+  const lines = Array.from(
+    section.takeAll(),
+    ([name, property]) => [name, valueText(property, "word", problems)] as const,
+  );
+  return { prefix: section.prefix, types: new Map(lines) };
+}
+
+async function takeFilters(
+  agent: Section,
+  binder: Binder,
+  { isCheck, env = {} }: LoadOptions,
+  problems: Problems,
+) {
+  const names = splitNames(agent.peek("configfilters") ?? "");
+  const configured = await binder.list("config_filter", agent, { spellings: ["configfilters"] });
+  const mayAsk = !isCheck && !problems.hasErrors;
+  return new Map(
+    [...(configured?.keys() ?? names)].map((name) => [
+      name,
+      mayAsk ? configured?.get(name)?.create({ name, env }) : undefined,
+    ]),
+  );
 }
 
 /** An agent is whatever lists channels; failing that, whatever lists anything. */

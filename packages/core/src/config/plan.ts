@@ -39,3 +39,22 @@ export interface AgentPlan {
   /** Values that must never be shown. */
   readonly secrets: ReadonlySet<string>;
 }
+
+interface Sketch {
+  readonly name: string;
+  /** As written, if it is. */
+  readonly type: string | undefined;
+}
+
+/** How a config wires its parts, as far as that can be told even when it has errors. */
+export interface Outline {
+  readonly sources: (Sketch & {
+    readonly channels: readonly string[];
+    /** Their types. */
+    readonly interceptors: readonly string[];
+    readonly selector: string | undefined;
+  })[];
+  readonly channels: Sketch[];
+  readonly sinks: (Sketch & { readonly channel: string | undefined })[];
+  readonly groups: (Sketch & { readonly sinks: readonly string[] })[];
+}

@@ -13,6 +13,8 @@ export interface Property extends Place {
   readonly value: string;
   /** The value as the file has it, before escapes and references. Messages quote this, never `value`. */
   readonly written: string;
+  /** Part of its value is not known, so nothing is said about it. */
+  readonly isWithheld?: boolean;
 }
 
 /** Reads Java `.properties` files in UTF-8. The last line to give a key wins. */

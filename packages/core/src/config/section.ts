@@ -47,6 +47,24 @@ export class Section {
     return this.#settings;
   }
 
+  /** A key's value as written, less any comment, for showing. It is not taken. */
+  peek(key: string): string | undefined {
+    const setting = this.#settings.findLast(({ name }) => name.toLowerCase() === key.toLowerCase());
+    return setting?.property.written.replace(/\s*#.*/s, "");
+  }
+
+  reportMissing(key: string, place = this.place): undefined {
+    return this.#problems.error(place, `${this.prefix}${key} is required; add it`);
+  }
+
+  /** Changes what is left, for a step that must see some keys before it can work out the others. */
+  async rewrite(change: (property: Property) => Promise<Property>): Promise<void> {
+    const settings: Setting[] = [];
+    for (const setting of this.#settings)
+      settings.push({ ...setting, property: await change(setting.property) });
+    this.#settings = settings;
+  }
+
   /** Takes the property that sets a key. */
   take({ spellings, mistakes = [], exact }: Wanted): Property | undefined {
     const lowered = [...spellings, ...mistakes].map((spelling) => spelling.toLowerCase());
@@ -121,6 +139,6 @@ export class Section {
 
 interface SectionOptions {
   readonly siblings?: readonly string[];
-  readonly mistakes?: readonly string[];
+  readonly mistakes?: readonly string[] | undefined;
   readonly place?: Place | undefined;
 }

@@ -1,5 +1,6 @@
 import type { Problems } from "./problems.ts";
 import type { Property } from "./properties.ts";
+import { SECRET_NAME } from "./secrets.ts";
 
 export interface Variables {
   readonly env?: Readonly<Record<string, string | undefined>>;
@@ -19,6 +20,7 @@ export function substitute(
   properties: ReadonlyMap<string, Property>,
   { env = {}, system = new Map() }: Variables,
   problems: Problems,
+  secrets = new Set<string>(),
 ): Property[] {
   const bareReadsEnv = system.get("propertiesImplementation")?.endsWith("EnvVarResolverProperties");
   const fromEnv = (name: string) => (Object.hasOwn(env, name) ? env[name] : undefined);
@@ -56,8 +58,9 @@ export function substitute(
         continue;
       }
       const [name = "", ...fallback] = expand(text.slice(start + 2, end), property, depth + 1).split(":-");
-      result +=
-        lookUp(name, depth) ?? (fallback.length > 0 ? fallback.join(":-") : text.slice(start, end + 1));
+      const found = lookUp(name, depth);
+      if (found && SECRET_NAME.test(name)) secrets.add(found.trim());
+      result += found ?? (fallback.length > 0 ? fallback.join(":-") : text.slice(start, end + 1));
       at = end + 1;
     }
     return result + text.slice(at);

@@ -113,6 +113,7 @@ export class DeadLetterStore {
   /** Hands each selected letter to `putBack`, and removes it once it is safe. Returns how many there were. */
   async replay(selection: Selection, putBack: (letters: Letters) => Promise<Receipt>): Promise<number> {
     const removals: Promise<void>[] = [];
+    const ends = { rejected: this.#shelves.rejected.next, unrouted: this.#shelves.unrouted.next };
     let count = 0;
     // What is rejected again must find room before its first copy can go.
     this.#replays++;
@@ -121,6 +122,8 @@ export class DeadLetterStore {
       for (const shelf of SHELVES) {
         const { log, removed } = this.#shelves[shelf];
         for await (const letters of lettersOn(shelf, log, removed, selection)) {
+          // These came after the replay began, perhaps out of it.
+          if (letters.first >= ends[shelf]) break;
           const {
             first,
             batch: { length },

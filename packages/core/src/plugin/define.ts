@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { ChannelStore } from "./channel.ts";
+import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
 import type { Context } from "./context.ts";
 import type {
   Interceptor,
@@ -17,6 +18,7 @@ export const API_VERSION = 1;
 /** The kinds of component. A package adds one by augmenting this interface. */
 export interface Kinds {
   source: { instance: Source; context: SourceContext };
+  config_filter: { instance: ConfigFilter; context: ConfigFilterContext };
   channel: { instance: ChannelStore; context: Context };
   sink: { instance: Sink; context: SinkContext };
   interceptor: { instance: Interceptor; context: Context };
@@ -79,6 +81,7 @@ export function definerOf<K extends Kind>(kind: K) {
 
 export const defineSource = definerOf("source");
 export const defineChannel = definerOf("channel");
+export const defineConfigFilter = definerOf("config_filter");
 export const defineSink = definerOf("sink");
 export const defineInterceptor = definerOf("interceptor");
 export const defineSelector = definerOf("selector");

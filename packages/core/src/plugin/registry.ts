@@ -14,6 +14,7 @@ export interface PluginPackage {
 
 /** Core's own components, imported a kind at a time. */
 const STOCK: Partial<Record<string, () => Promise<{ default: Plugin }>>> = {
+  config_filter: () => import("../stock/config-filters.ts"),
   selector: () => import("../stock/selectors.ts"),
   serializer: () => import("../stock/serializers.ts"),
   sink_processor: () => import("../stock/sink-processors.ts"),
@@ -36,7 +37,7 @@ export class Registry {
   }
 
   /** Finds a type in any letter case. Throws, naming the package, if it is there but cannot be used. */
-  async find(kind: Kind, type: string): Promise<Definition | undefined> {
+  async find(kind: Kind, type: string, _configFile?: string): Promise<Definition | undefined> {
     const isType = (name: string) => name.toLowerCase() === type.toLowerCase();
     const among = (definitions: readonly Definition[]) =>
       definitions.find((definition) => definition.kind === kind && namesOf(definition).some(isType));
@@ -52,6 +53,10 @@ export class Registry {
     const definition = among((await load(owner)).components);
     if (!definition) throw new Error(`${owner.name} lists the ${kind} type "${type}" but does not export it`);
     return definition;
+  }
+
+  adviceFor(_kind: Kind, _type: string): string | undefined {
+    return undefined;
   }
 
   /** Every name that `find` knows for a kind. */

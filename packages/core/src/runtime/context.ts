@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Binder } from "../config/binder.ts";
 import { Problems } from "../config/problems.ts";
 import { Section } from "../config/section.ts";
+import { TypeFinder } from "../config/type-finder.ts";
 import type { Context, Logger } from "../plugin/context.ts";
 import type { ConfiguredKind, Kind, Kinds } from "../plugin/define.ts";
 import type { Registry } from "../plugin/registry.ts";
@@ -35,7 +36,7 @@ export async function configure<K extends Kind>(
     value,
     written: value.replace(/[\\#]/g, "\\$&"),
   }));
-  const component = await new Binder(registry, problems).component(
+  const component = await new Binder(new TypeFinder(registry, problems), problems).component(
     kind,
     Section.of(properties, place, problems),
   );
