@@ -1,116 +1,125 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { Agent, describeError, formatProblem, loadConfig, type LogLevel } from "@millrace/core";
+import { join } from "node:path";
+import { inspect } from "node:util";
+import {
+  Agent,
+  createLogger,
+  describeError,
+  formatProblem,
+  loadConfig,
+  redact,
+  type AgentPlan,
+  type LogWriter,
+  type Problem,
+} from "@millrace/core";
+import { ConfigFiles, type ConfigFlags, type ReadFile } from "./config-files.ts";
+import { ConfigWatch } from "./config-watch.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter, levelOfRootLogger, type LogOptions } from "./log-output.ts";
 import { findInstalledPlugins } from "./plugin-folders.ts";
 import { claimStateDirectory, stateDirectoryFor } from "./state-directory.ts";
+import { listenForStop } from "./stop-signals.ts";
 
-export interface AgentFlags {
-  readonly name?: string;
-  readonly confFile: readonly string[];
+const POLL_SECONDS = { file: 2, url: 300 };
+
+export interface AgentFlags extends ConfigFlags {
   readonly conf?: string;
   readonly classpath?: string;
   readonly pluginsPath?: string;
   readonly stateDir?: string;
   readonly drainTimeout: number;
+  readonly reloadConf: boolean;
+  readonly pollInterval?: number;
   readonly dryrun?: boolean;
   readonly logLevel?: LogOptions["level"];
   readonly logFormat: LogOptions["format"];
 }
 
-/** Runs an agent until it is told to stop, and returns the exit code. */
+/** Runs an agent until it is told to stop or its input ends, and returns the exit code. */
 export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise<number> {
   const level = flags.logLevel ?? levelOfRootLogger(java.system.get("flume.root.logger")) ?? "info";
-  const log = createLogWriter({ level, format: flags.logFormat });
-  const say = (severity: LogLevel, message: string) => log(severity, "agent", message);
-  for (const notice of ignoredForJava(flags, java)) say("warn", notice);
+  const write = createLogWriter({ level, format: flags.logFormat });
+  const log = createLogger(write, "agent");
+  for (const notice of ignoredForJava(flags, java)) log.warn(notice);
 
+  const config = new ConfigFiles(flags);
   const registry = findInstalledPlugins(flags.pluginsPath);
-  const files = await Promise.all(
-    flags.confFile.map(async (name) => ({ name, content: await readConfig(name) })),
-  );
-  const { plan, problems } = await loadConfig({
-    files,
-    name: flags.name,
-    registry,
-    env: process.env,
-    system: java.system,
-  });
-  for (const problem of problems) {
-    if (flags.logFormat === "json")
-      log(problem.severity === "error" ? "error" : "warn", "config", formatProblem(problem));
-    else console.error(formatProblem(problem));
+  const secrets = new Set<string>();
+  async function planOf(
+    files: readonly ReadFile[],
+    name: string | undefined,
+  ): Promise<AgentPlan | undefined> {
+    const { plan, problems } = await loadConfig({
+      files,
+      name,
+      registry,
+      env: process.env,
+      system: java.system,
+    });
+    reportProblems(problems, flags.logFormat, write);
+    for (const secret of plan?.secrets ?? []) secrets.add(secret);
+    if (plan)
+      await config
+        .backUp(files)
+        .catch((error: unknown) => log.warn(`cannot back up the config: ${describeError(error)}`));
+    return plan;
   }
-  if (!plan) return 1;
-  if (flags.dryrun) return 0;
 
-  const configPath = resolve(flags.confFile[0]!);
-  const stateDirectory = stateDirectoryFor(flags.stateDir, plan.name, configPath);
-  for (const orphan of await claimStateDirectory(stateDirectory, configPath)) {
-    say(
-      "warn",
+  const files = await config.read(log.warn);
+  const plan = await planOf(files, flags.name);
+  if (!plan || flags.dryrun) return plan ? 0 : 1;
+  const stateDirectory = stateDirectoryFor(flags.stateDir, plan.name, config.identity);
+  for (const orphan of await claimStateDirectory(stateDirectory, config.identity)) {
+    log.warn(
       `${orphan} holds the state of an agent ${plan.name} whose config is gone. If it was moved here, stop this agent and replace ${stateDirectory} with that directory`,
     );
   }
 
   const stop = listenForStop((error) =>
-    say(
-      "error",
-      `stopping after an unexpected error: ${error instanceof Error ? error.stack : describeError(error)}`,
+    log.error(
+      redact(
+        `stopping after an unexpected error: ${error instanceof Error ? error.stack : inspect(error)}`,
+        secrets,
+      ),
     ),
   );
-  const agent = await Agent.start(plan, { registry, stateDirectory, log });
-  void agent.started.then(() => say("info", `${plan.name} is running, with its state in ${stateDirectory}`));
-  const isClean = await Promise.race([stop.requested, agent.finished.then(() => true)]);
+  const agent = await Agent.start(plan, { registry, stateDirectory, log: write });
+  const stopping = new AbortController();
+  const watch = new ConfigWatch(
+    { agent, config, planOf: (changed) => planOf(changed, plan.name), log, stopping: stopping.signal },
+    files,
+  );
+  const pollSeconds = flags.pollInterval ?? POLL_SECONDS[config.isRemote ? "url" : "file"];
+  if (flags.reloadConf && pollSeconds > 0) void watch.poll(pollSeconds * 1000);
+  process.on("SIGHUP", () => watch.ask());
+  void agent.started.then(() => log.info(`${plan.name} is running, with its state in ${stateDirectory}`));
 
-  say("info", "stopping");
+  const isWorking = () => agent.status().every(({ state }) => state !== "failed");
+  const isClean = await Promise.race([stop.requested, agent.finished.then(isWorking)]);
+  stopping.abort();
+  log.info("stopping");
   const { lostEvents } = await agent.stop({ drainMs: flags.drainTimeout * 1000, signal: stop.hurried });
-  if (lostEvents > 0) say("error", `stopped; ${lostEvents} events could be neither delivered nor saved`);
-  else say("info", "stopped");
+  if (lostEvents > 0) log.error(`stopped; ${lostEvents} events could be neither delivered nor saved`);
+  else log.info("stopped");
   return isClean && lostEvents === 0 ? 0 : 1;
 }
 
-async function readConfig(path: string): Promise<Buffer> {
-  return readFile(path).catch((cause: unknown) => {
-    throw new Error(`cannot read the config ${path}`, { cause });
-  });
-}
-
-/** The first signal asks for a stop, and a second for one with no drain. A plugin's stray error is a stop too. */
-function listenForStop(onError: (error: unknown) => void): {
-  requested: Promise<boolean>;
-  hurried: AbortSignal;
-} {
-  const hurry = new AbortController();
-  let firstSignalAt: number | undefined;
-  // Keeps the process alive even when no component has anything open.
-  setInterval(() => {}, 2 ** 31 - 1);
-  const requested = new Promise<boolean>((request) => {
-    for (const signal of ["SIGTERM", "SIGINT"]) {
-      process.on(signal, () => {
-        // A launcher that forwards a terminal's signal makes it arrive twice at once.
-        if (performance.now() - (firstSignalAt ??= performance.now()) > 200) hurry.abort();
-        request(true);
-      });
-    }
-    process.on("uncaughtException", (error) => {
-      onError(error);
-      request(false);
-    });
-  });
-  return { requested, hurried: hurry.signal };
+function reportProblems(problems: readonly Problem[], format: LogOptions["format"], write: LogWriter): void {
+  for (const problem of problems) {
+    if (format === "json")
+      write(problem.severity === "error" ? "error" : "warn", "config", formatProblem(problem));
+    else console.error(formatProblem(problem));
+  }
 }
 
 function ignoredForJava({ conf, classpath }: AgentFlags, { jvmFlags, system }: SplitArguments): string[] {
-  const environmentScript = conf && join(conf, "flume-env.sh");
-  return [
-    jvmFlags.length > 0 && `ignoring JVM flags: ${jvmFlags.map((flag) => flag.split("=")[0]).join(" ")}`,
-    classpath && "ignoring --classpath: plugins are npm packages",
-    environmentScript &&
-      existsSync(environmentScript) &&
-      `ignoring ${environmentScript}, which sets up a JVM`,
-    system.has("flume.monitoring.type") && "ignoring -Dflume.monitoring.type: counters are not served",
-  ].filter((notice) => typeof notice === "string" && notice !== "") as string[];
+  const notices: string[] = [];
+  const script = conf && join(conf, "flume-env.sh");
+  if (jvmFlags.length > 0)
+    notices.push(`ignoring JVM flags: ${jvmFlags.map((flag) => flag.split("=")[0]).join(" ")}`);
+  if (classpath) notices.push("ignoring --classpath: plugins are npm packages");
+  if (script && existsSync(script)) notices.push(`ignoring ${script}, which sets up a JVM`);
+  if (system.has("flume.monitoring.type"))
+    notices.push("ignoring -Dflume.monitoring.type: counters are not served");
+  return notices;
 }

@@ -1,64 +1,127 @@
 import { readFileSync } from "node:fs";
-import { describeError } from "@millrace/core";
+import { describeError, errorCode } from "@millrace/core";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runAgent, type AgentFlags } from "./agent-command.ts";
-import { splitJavaArguments } from "./java-arguments.ts";
+import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
+import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
+import type { ValidateFlags } from "./validate-command.ts";
+
+const PLUGINS_PATH = [
+  "--plugins-path <dirs>",
+  "more folders that hold plugin packages, separated by colons",
+] as const;
+const STATE_DIR = [
+  "--state-dir <dir>",
+  "where state goes that the config gives no place for (default: ~/.local/state/millrace)",
+] as const;
+
+const DEAD_LETTER_ACTIONS: Record<DeadLetterAction, string> = {
+  list: "list them, a line for each run with one cause",
+  show: "print each as a line of JSON",
+  replay: "put them back where they left the flow",
+  purge: "delete them",
+};
 
 export async function main(commandLine: readonly string[]): Promise<never> {
   const java = splitJavaArguments(commandLine);
   const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
     version: string;
   };
-  let exitCode = 0;
-
   const program = new Command("millrace")
     .description("Collects logs and events, and runs Apache Flume's configs.")
     .version(version)
     .showHelpAfterError("(add --help for usage)");
-
-  program
-    .command("agent")
-    .alias("node")
-    .description("run an agent until SIGTERM or SIGINT")
-    .option("-n, --name <name>", "the agent to run; needed only if the config holds several")
-    .requiredOption("-f, --conf-file <file>", "the config; later files override earlier ones", collect)
-    .option("-c, --conf <dir>", "Flume's config directory; nothing in it is needed")
-    .option("-C, --classpath <path>", "ignored")
-    .option("--plugins-path <dirs>", "more folders that hold plugin packages, separated by colons")
-    .option(
-      "--state-dir <dir>",
-      "where state goes that the config gives no place for (default: ~/.local/state/millrace)",
-    )
-    .option("--drain-timeout <seconds>", "how long a stop waits for channels to empty", seconds, 10)
-    .option("-d, --dryrun", "check the config and exit")
-    .option("--no-reload-conf", "do not watch the config for changes")
-    .addOption(new Option("--log-level <level>", "also set by -Dflume.root.logger=LEVEL").choices(LOG_LEVELS))
-    .addOption(
-      new Option("--log-format <format>", "how log lines are written").choices(LOG_FORMATS).default("text"),
-    )
-    .addHelpText(
-      "after",
-      "\n-Dname=value sets a property for ${sys:name}. JVM flags such as -Xmx are ignored.",
-    )
-    .action(async (flags: AgentFlags) => void (exitCode = await runAgent(flags, java)));
-
+  addAgentCommand(program, java);
+  addValidateCommand(program, java);
+  addDeadLetterCommands(program, java);
   program
     .command("version")
     .description("print the version")
     .action(() => console.log(`Millrace ${version}`));
 
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", () => {});
   try {
     await program.parseAsync(java.rest, { from: "user" });
   } catch (error) {
-    console.error(`millrace: ${describeError(error)}`);
-    exitCode = 1;
+    if (errorCode(error) !== "EPIPE") console.error(`millrace: ${describeError(error)}`);
+    process.exitCode = 1;
   }
   // A plugin that left something open must not keep the process, but what was printed must get out.
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))),
   );
-  process.exit(exitCode);
+  process.exit();
+}
+
+function addAgentCommand(program: Command, java: SplitArguments): void {
+  withConfig(program.command("agent").alias("node"))
+    .description("run an agent until SIGTERM or SIGINT, or until its input ends")
+    .option(
+      "-b, --backup-directory <dir>",
+      "keep a copy of a config from a URL, to start from when the URL is down",
+    )
+    .option("--no-reload-conf", "reload the config only on SIGHUP, and not when it changes")
+    .option(
+      "-i, --poll-interval <seconds>",
+      "how often to look for a change (default: 2, or 300 for a URL)",
+      seconds,
+    )
+    .option(...PLUGINS_PATH)
+    .option(...STATE_DIR)
+    .option("--drain-timeout <seconds>", "how long a stop waits for channels to empty", seconds, 10)
+    .addOption(new Option("--log-level <level>", "also set by -Dflume.root.logger=LEVEL").choices(LOG_LEVELS))
+    .addOption(
+      new Option("--log-format <format>", "how log lines are written").choices(LOG_FORMATS).default("text"),
+    )
+    .option("-d, --dryrun", "load the config and exit")
+    .option("-c, --conf <dir>", "Flume's config directory; nothing in it is needed")
+    .option("-C, --classpath <path>", "ignored")
+    .addHelpText(
+      "after",
+      "\n-Dname=value sets a property for ${sys:name}. JVM flags such as -Xmx are ignored.",
+    )
+    .action(async (flags: AgentFlags) => exitWith(await runAgent(flags, java)));
+}
+
+function addValidateCommand(program: Command, java: SplitArguments): void {
+  withConfig(program.command("validate"))
+    .description("check a config and draw its flow, touching none of its paths, commands or hosts")
+    .option("--strict", "count warnings as errors")
+    .option(...PLUGINS_PATH)
+    .action(async (flags: ValidateFlags) =>
+      exitWith(await (await import("./validate-command.ts")).validate(flags, java)),
+    );
+}
+
+function addDeadLetterCommands(program: Command, java: SplitArguments): void {
+  const parent = program
+    .command("dead-letters")
+    .description("handle the events that were rejected or matched no route");
+  for (const [action, description] of Object.entries(DEAD_LETTER_ACTIONS) as [DeadLetterAction, string][]) {
+    const command = withConfig(parent.command(action))
+      .description(description)
+      .argument("[ids...]", "such as r7, u10-19, rejected or unrouted")
+      .option(...STATE_DIR)
+      .action(async (ids: string[], flags: DeadLetterFlags) => {
+        exitWith(await (await import("./dead-letters-command.ts")).runDeadLetters(action, ids, flags, java));
+      });
+    if (action === "purge") command.option("--all", "every dead letter");
+  }
+}
+
+function withConfig(command: Command): Command {
+  return command
+    .option("-f, --conf-file <file>", "the config; later files override earlier ones", collect)
+    .option("-n, --name <name>", "the agent; needed only if the config holds several")
+    .option("-u, --conf-uri <url>", "a config from a URL, which overrides the files", collect)
+    .option("--conf-user <user>", "for that URL")
+    .option("--conf-password <password>", "for that URL");
+}
+
+function exitWith(code: number): void {
+  process.exitCode = code;
 }
 
 function collect(value: string, earlier: readonly string[] = []): string[] {

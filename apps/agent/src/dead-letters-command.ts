@@ -1,0 +1,157 @@
+import { isUtf8 } from "node:buffer";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import {
+  changeDeadLetters,
+  createLogger,
+  listAgents,
+  RangeSet,
+  readDeadLetters,
+  SHELVES,
+  type Cause,
+  type Selection,
+  type Shelf,
+} from "@millrace/core";
+import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import type { SplitArguments } from "./java-arguments.ts";
+import { createLogWriter } from "./log-output.ts";
+import { stateDirectoryFor } from "./state-directory.ts";
+
+const ANSWER_TIMEOUT_MS = 60_000;
+const END = Number.MAX_SAFE_INTEGER;
+
+export interface DeadLetterFlags extends ConfigFlags {
+  readonly stateDir?: string;
+  readonly all?: boolean;
+}
+
+export type DeadLetterAction = "list" | "show" | "replay" | "purge";
+
+/** `ids` are such as `r7`, `u10-19`, `rejected` and `unrouted`. Returns the exit code. */
+export async function runDeadLetters(
+  action: DeadLetterAction,
+  ids: readonly string[],
+  flags: DeadLetterFlags,
+  java: SplitArguments,
+): Promise<number> {
+  if (action === "purge" && ids.length === 0 && !flags.all)
+    throw new Error("name the events to purge, or give --all");
+  const selection = parseSelection(ids.length > 0 ? ids : SHELVES);
+  const stateDirectory = await findStateDirectory(flags, java);
+  const write = createLogWriter({ level: "warn", format: "text" });
+  const letters = readDeadLetters(stateDirectory, createLogger(write, "dead letters"), selection);
+
+  if (action === "list") return list(letters);
+  if (action === "show")
+    return (await show(letters)) > 0 || ids.length === 0 ? 0 : fail("there is no such event");
+  if ((await letters.next()).done)
+    return ids.length > 0 ? fail("there is no such event") : say("there are no dead letters");
+  const { count, isRunning } = await changeDeadLetters(
+    stateDirectory,
+    { action, selection },
+    write,
+    ANSWER_TIMEOUT_MS,
+  );
+  if (count !== undefined) return say(`${action === "purge" ? "purged" : "replayed"} ${count} events`);
+  return isRunning
+    ? fail("the agent has not finished after a minute; it goes on, and its log will tell")
+    : say("the agent is stopped, and will replay them at its next start");
+}
+
+async function findStateDirectory(flags: DeadLetterFlags, { system }: SplitArguments): Promise<string> {
+  const config = new ConfigFiles(flags);
+  const [name, ...others] =
+    flags.name === undefined
+      ? listAgents({ files: await config.read(), env: process.env, system })
+      : [flags.name];
+  if (name === undefined || others.length > 0) throw new Error("choose the agent with -n");
+  const directory = stateDirectoryFor(flags.stateDir, name, config.identity);
+  if (!existsSync(directory))
+    throw new Error(
+      `there is no state in ${directory}; give the same -f, -n and --state-dir as the agent has`,
+    );
+  return directory;
+}
+
+function parseSelection(ids: readonly string[]): Selection {
+  const ranges = { rejected: new RangeSet(), unrouted: new RangeSet() };
+  for (const id of ids) {
+    const [, letter, first, last = first] = /^([ru])(\d{1,15})(?:-\1?(\d{1,15}))?$/.exec(id) ?? [];
+    const shelf = SHELVES.find((name) => name === id || name[0] === letter);
+    if (!shelf) throw new Error(`${id} is not an id such as r7 or u10-19, nor "rejected" or "unrouted"`);
+    ranges[shelf].add(Number(first ?? 0), last === undefined ? END : Number(last) + 1);
+  }
+  return { rejected: ranges.rejected.toJSON(), unrouted: ranges.unrouted.toJSON() };
+}
+
+/** One line for each run of events with the same cause. */
+async function list(all: ReturnType<typeof readDeadLetters>): Promise<number> {
+  let run: { shelf: Shelf; first: number; end: number; cause: Cause } | undefined;
+  const flush = async () => {
+    if (!run) return;
+    const { shelf, first, end, cause } = run;
+    const ids = `${shelf[0]}${first}${end - first > 1 ? `-${end - 1}` : ""}`;
+    await print(
+      [
+        ids,
+        end - first,
+        new Date(cause.time).toISOString(),
+        componentOf(cause),
+        cause.reason.replace(/\p{Cc}/gu, " "),
+      ].join("\t"),
+    );
+  };
+  for await (const { shelf, first, batch, cause } of all) {
+    const end = first + batch.length;
+    if (!run) await print("IDS\tEVENTS\tSINCE\tFROM\tREASON");
+    if (
+      run?.shelf === shelf &&
+      run.end === first &&
+      run.cause.reason === cause.reason &&
+      componentOf(run.cause) === componentOf(cause)
+    ) {
+      run.end = end;
+    } else {
+      await flush();
+      run = { shelf, first, end, cause };
+    }
+  }
+  await flush();
+  return run ? 0 : say("there are no dead letters");
+}
+
+/** One JSON object for each event. Returns how many there were. */
+async function show(all: ReturnType<typeof readDeadLetters>): Promise<number> {
+  let count = 0;
+  for await (const { shelf, first, batch, cause } of all) {
+    const about = {
+      time: new Date(cause.time).toISOString(),
+      from: componentOf(cause),
+      reason: cause.reason,
+    };
+    const lines = Array.from(batch, ({ headers, body }, row) => {
+      const content = isUtf8(body) ? { body: body.toString() } : { bodyBase64: body.toString("base64") };
+      return JSON.stringify({ id: `${shelf[0]}${first + row}`, ...about, headers, ...content });
+    });
+    await print(lines.join("\n"));
+    count += batch.length;
+  }
+  return count;
+}
+
+function componentOf(cause: Cause): string {
+  return "sink" in cause ? `sink ${cause.sink}` : `source ${cause.source}`;
+}
+
+async function print(text: string): Promise<void> {
+  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
+}
+
+function say(message: string): number {
+  console.log(message);
+  return 0;
+}
+
+function fail(message: string): never {
+  throw new Error(message);
+}
