@@ -56,6 +56,9 @@ importers:
       '@millrace/segment-log':
         specifier: workspace:^
         version: link:../segment-log
+      iconv-lite:
+        specifier: 0.7.3
+        version: 0.7.3
       properties-file:
         specifier: 5.0.7
         version: 5.0.7
@@ -120,6 +123,15 @@ importers:
         specifier: workspace:^
         version: link:../../packages/testkit
 
+  plugins/json:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
   plugins/logger:
     devDependencies:
       '@millrace/core':
@@ -152,6 +164,15 @@ importers:
         version: link:../../packages/testkit
 
   plugins/null:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/script:
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

@@ -15,6 +15,8 @@ export interface PluginPackage {
 /** Core's own components, imported a kind at a time. */
 const STOCK: Partial<Record<string, () => Promise<{ default: Plugin }>>> = {
   config_filter: () => import("../stock/config-filters.ts"),
+  extractor_serializer: () => import("../stock/interceptors/extractor-serializers.ts"),
+  interceptor: () => import("../stock/interceptors/index.ts"),
   selector: () => import("../stock/selectors.ts"),
   serializer: () => import("../stock/serializers.ts"),
   sink_processor: () => import("../stock/sink-processors.ts"),

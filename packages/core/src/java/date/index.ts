@@ -13,6 +13,12 @@ export interface JavaDateOptions {
   readonly zone?: JavaZone | undefined;
 }
 
+const ADVICE: Partial<Record<string, string>> = {
+  Y: "write y for the year",
+  x: "write y for the year",
+  X: "write Z for the offset",
+};
+
 /** Within the range of a Date, with room for a zone's offset. */
 const LAST_INSTANT = 8.6e15;
 
@@ -52,7 +58,7 @@ export class JavaDateFormat {
     const field = { letter: token[0]!, count: token.length, next: next && isField(next) ? next : undefined };
     const step = this.#dialect.field(field);
     if (step) return step;
-    const advice = /[Yx]/.test(token) ? "write y for the year" : `if it is plain text, write '${token}'`;
+    const advice = ADVICE[field.letter] ?? `if it is plain text, write '${token}'`;
     throw new SyntaxError(`${token} in the date pattern ${this.pattern} is not supported; ${advice}`);
   }
 }

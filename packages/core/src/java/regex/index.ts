@@ -1,6 +1,8 @@
+import { mostSteps } from "./cost.ts";
 import { parse, type Parsed } from "./parse.ts";
 import { parseReplacement } from "./replacement.ts";
 import { translate, type Translation } from "./translate.ts";
+import { withoutPadding } from "./tree.ts";
 
 export interface JavaRegexOptions {
   /** `Pattern.DOTALL` */
@@ -8,6 +10,9 @@ export interface JavaRegexOptions {
   /** `Pattern.CASE_INSENSITIVE`, which covers ASCII alone. */
   ignoreCase?: boolean;
 }
+
+/** A part of a replaced text: new text, or where a run of the old text starts and ends. */
+export type Piece = string | readonly [start: number, end: number];
 
 /** The highest group that a template of `String.replace` can name. */
 const LAST_TEMPLATE_GROUP = 99;
@@ -25,6 +30,7 @@ export class JavaRegex {
   readonly #translation: Translation;
   readonly #anywhere: RegExp;
   #whole: RegExp | undefined;
+  #unpadded: RegExp | undefined;
   #everywhere: RegExp | undefined;
   #groupIndex: readonly number[] | undefined;
 
@@ -63,8 +69,12 @@ export class JavaRegex {
 
   /** A new RegExp; `extraFlags` are from `d`, `g` and `y`. A pattern that starts with `\G` is always sticky. */
   compile(extraFlags: string): RegExp {
-    const { source, sticky } = this.#translation;
-    return new RegExp(source, [...new Set(`${extraFlags}u${sticky ? "y" : ""}`)].join(""));
+    return toRegExp(this.#translation, extraFlags);
+  }
+
+  /** No search of a text this long takes more steps, whatever the text. */
+  mostSteps(length: number): number {
+    return mostSteps(this.#parsed.root, length);
   }
 
   /** Whether the whole text matches, as `Matcher.matches`. */
@@ -74,8 +84,10 @@ export class JavaRegex {
 
   /** Whether any part matches, as `Matcher.find`. */
   test(text: string): boolean {
-    this.#anywhere.lastIndex = 0;
-    return this.#anywhere.test(text);
+    // With its padding, `.*word.*` takes quadratic time on a text that lacks the word.
+    this.#unpadded ??= toRegExp(translate(this.pattern, withoutPadding(this.#parsed.root)), "");
+    this.#unpadded.lastIndex = 0;
+    return this.#unpadded.test(text);
   }
 
   /** The groups of the first match, by Java's numbers. */
@@ -89,19 +101,36 @@ export class JavaRegex {
 
   /** `Matcher.replaceAll`, except that a bad replacement throws now rather than at the first match. */
   replacer(replacement: string): (text: string) => string {
-    this.indexOfGroup(0);
-    const parts = parseReplacement(replacement, this.#parsed).map((part) =>
-      typeof part === "string" ? part : this.indexOfGroup(part),
-    );
+    const parts = this.#partsOf(replacement);
     if (
       this.#translation.sticky ||
       parts.some((part) => typeof part === "number" && part > LAST_TEMPLATE_GROUP)
     ) {
-      return (text) => this.#replaceEach(text, parts);
+      const splice = this.splicer(replacement);
+      return (text) =>
+        splice(text)
+          .map((piece) => (typeof piece === "string" ? piece : text.slice(...piece)))
+          .join("");
     }
     const template = parts.map(templatePart).join("");
     const everywhere = this.compile("g");
     return (text) => text.replace(everywhere, template);
+  }
+
+  /** As `replacer`, but tells where each piece of the result comes from. */
+  splicer(replacement: string): (text: string) => Piece[] {
+    const parts = this.#partsOf(replacement);
+    return (text) => {
+      const pieces: Piece[] = [];
+      let start = 0;
+      for (const match of this.#eachMatch(text)) {
+        pieces.push([start, match.index]);
+        for (const part of parts) pieces.push(typeof part === "string" ? part : (match.indices![part] ?? ""));
+        start = match.index + match[0].length;
+      }
+      pieces.push([start, text.length]);
+      return pieces;
+    };
   }
 
   /** As `Pattern.split`: no groups in the result, and no empty strings at its end. */
@@ -120,24 +149,24 @@ export class JavaRegex {
     return pieces;
   }
 
-  #replaceEach(text: string, parts: readonly (string | number)[]): string {
-    let result = "";
-    let start = 0;
-    for (const match of this.#eachMatch(text)) {
-      result += text.slice(start, match.index);
-      for (const part of parts) result += typeof part === "string" ? part : (match[part] ?? "");
-      start = match.index + match[0].length;
-    }
-    return result + text.slice(start);
+  #partsOf(replacement: string): (string | number)[] {
+    this.indexOfGroup(0);
+    return parseReplacement(replacement, this.#parsed).map((part) =>
+      typeof part === "string" ? part : this.indexOfGroup(part),
+    );
   }
 
   *#eachMatch(text: string): Generator<RegExpExecArray> {
-    for (const match of text.matchAll((this.#everywhere ??= this.compile("g")))) {
+    for (const match of text.matchAll((this.#everywhere ??= this.compile("dg")))) {
       yield match;
       // After an empty match the search moves on, but \G stays behind.
       if (this.#translation.sticky && match[0] === "") return;
     }
   }
+}
+
+function toRegExp({ source, sticky }: Translation, extraFlags: string): RegExp {
+  return new RegExp(source, [...new Set(`${extraFlags}u${sticky ? "y" : ""}`)].join(""));
 }
 
 function templatePart(part: string | number): string {

@@ -80,3 +80,13 @@ export function edgeSets(node: Node | undefined, edge: 0 | -1): CharSet[] | unde
   const sets = node.items.map((item) => edgeSets(item, edge));
   return sets.every((set) => set !== undefined) ? sets.flat() : undefined;
 }
+
+/** Drops a `.*` or the like from both ends. That changes where a search matches, but not whether it does. */
+export function withoutPadding(node: Node): Node {
+  if (node.kind === "choice") return { ...node, items: node.items.map(withoutPadding) };
+  if (node.kind !== "sequence") return node;
+  const isNeeded = (item: Node) =>
+    !(item.kind === "repeat" && item.min === 0 && item.mode !== "possessive" && item.body.kind === "set");
+  const { items } = node;
+  return { ...node, items: items.slice(items.findIndex(isNeeded), items.findLastIndex(isNeeded) + 1) };
+}
