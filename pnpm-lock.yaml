@@ -80,6 +80,15 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/listener:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+
   packages/segment-log:
     dependencies:
       fs-native-extensions:
@@ -87,6 +96,16 @@ importers:
         version: 1.5.1
 
   packages/testkit:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/tls:
+    dependencies:
+      jks-js:
+        specifier: 1.1.7
+        version: 1.1.7
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
@@ -155,6 +174,9 @@ importers:
       '@millrace/lines':
         specifier: workspace:^
         version: link:../../packages/lines
+      '@millrace/listener':
+        specifier: workspace:^
+        version: link:../../packages/listener
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
@@ -204,6 +226,22 @@ importers:
         version: link:../../packages/testkit
 
   plugins/stress:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/syslog:
+    dependencies:
+      '@millrace/listener':
+        specifier: workspace:^
+        version: link:../../packages/listener
+      '@millrace/tls':
+        specifier: workspace:^
+        version: link:../../packages/tls
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
@@ -927,6 +965,9 @@ packages:
     resolution: {integrity: sha512-HGyxoOTYUyCM6stUe6EJgnd4EoewAI7zMdfqO+kGjnlZmBDz/cR5pf8r/cR4Wq60sL/p0IkcjUEEPwS3GFrIyw==}
     engines: {node: '>=8'}
 
+  asn1@0.2.6:
+    resolution: {integrity: sha512-ix/FxPn0MDjeyJ7i/yoHGFt/EX6LyNbxSEhPPXODPL+KB0VPk86UYfL0lMdy+KCnv+fmvIzySwaK5COwqVbWTQ==}
+
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
@@ -1103,6 +1144,9 @@ packages:
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
 
+  jks-js@1.1.7:
+    resolution: {integrity: sha512-BeiDRKsAi1NwEwgx2JB/9/0tar5BNGIv+foGm1G5GgiyR35s/iUnfd/BWqYd16mLDD8qTaAVBrIcOOuVqXJZNQ==}
+
   js-yaml@3.16.1:
     resolution: {integrity: sha512-GchxiaprixHMafHAfgVFV6IL6jG4g0WdtCtbXh1RmTrqKuCsvvnbmnHAIxjrcq2n5XM3vpU5RBrFKpR1aZlgCw==}
     hasBin: true
@@ -1220,6 +1264,16 @@ packages:
     engines: {node: '>=20'}
     cpu: [x64, arm64]
     os: [win32]
+
+  node-forge@1.7.0:
+    resolution: {integrity: sha512-eE8X2Vwr9PRJiSjqY5fNwHJDOd5YWiCYv9x72Ur0NnK5NtqfMdgoKePqTZLgz59fOwdEzM/a/S9IK83AXN08XQ==}
+    engines: {node: '>= 6.13.0'}
+
+  node-int64@0.4.0:
+    resolution: {integrity: sha512-O5lz91xSOeoXP6DulyHfllpq+Eg00MWitZIbtPfoSEvqIHdl5gfcY6hYzDWnj0qD5tz52PI08u9qUvSVeUBeHw==}
+
+  node-rsa@1.1.1:
+    resolution: {integrity: sha512-Jd4cvbJMryN21r5HgxQOpMEqv+ooke/korixNNK3mGqfGJmy0M77WDDzo/05969+OkMy3XW1UuZsSmW9KQm7Fw==}
 
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
@@ -2075,6 +2129,10 @@ snapshots:
 
   array-union@2.1.0: {}
 
+  asn1@0.2.6:
+    dependencies:
+      safer-buffer: 2.1.2
+
   assertion-error@2.0.1: {}
 
   bare-addon-resolve@1.12.0:
@@ -2228,6 +2286,12 @@ snapshots:
 
   isexe@2.0.0: {}
 
+  jks-js@1.1.7:
+    dependencies:
+      node-forge: 1.7.0
+      node-int64: 0.4.0
+      node-rsa: 1.1.1
+
   js-yaml@3.16.1:
     dependencies:
       argparse: 1.0.10
@@ -2313,6 +2377,14 @@ snapshots:
 
   napi-windows-process-start-time@0.1.0:
     optional: true
+
+  node-forge@1.7.0: {}
+
+  node-int64@0.4.0: {}
+
+  node-rsa@1.1.1:
+    dependencies:
+      asn1: 0.2.6
 
   obug@2.2.1: {}
 

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { describeError, type Batch, type SourceContext } from "@millrace/core";
 import { LineReader, PARTIAL_HEADER, type Charset, type Lines } from "@millrace/lines";
+import { peerOf, type SocketReader } from "@millrace/listener";
 import { Replies } from "./replies.ts";
 
 const LF = 0x0a;
@@ -14,8 +15,7 @@ export interface ConnectionSettings {
 }
 
 /** One client: its lines become events, and each is answered once it is accepted. */
-export class Connection {
-  readonly #socket: Socket;
+export class Connection implements SocketReader {
   readonly #settings: ConnectionSettings;
   readonly #context: SourceContext;
   readonly #peer: string;
@@ -24,44 +24,31 @@ export class Connection {
   readonly #replies: Replies;
   #answered: Promise<void> = Promise.resolve();
   #isSkippingLine = false;
-  #isStopped = false;
+  #isCut = false;
 
   constructor(socket: Socket, settings: ConnectionSettings, context: SourceContext) {
-    this.#socket = socket;
     this.#settings = settings;
     this.#context = context;
-    this.#peer = `${socket.remoteAddress}:${socket.remotePort}`;
+    this.#peer = peerOf(socket);
     this.#reader = new LineReader({
       maxLineBytes: BYTES_PER_CHARACTER * settings["max-line-length"],
       keepCarriageReturn: true,
     });
     this.#decode = settings.encoding.createDecoder();
     this.#replies = new Replies(socket);
-
-    socket.on("data", (chunk: Buffer) => {
-      if (this.#isStopped) return;
-      this.#take(this.#reader.push(this.#decode(chunk)));
-      if (context.isReady() || context.signal.aborted) return;
-      socket.pause();
-      void context.ready().then(() => context.signal.aborted || socket.resume());
-    });
-    socket.on("end", () => {
-      this.#take(this.#reader.flush("line"));
-      void this.#answered.then(() => this.#replies.end());
-    });
-    socket.on("error", (error) =>
-      context.log.debug(`connection from ${this.#peer}: ${describeError(error)}`),
-    );
-    socket.on("close", () => this.stop());
   }
 
-  /** Emits all that was read, and takes no more. */
-  stop(): void {
-    if (this.#isStopped) return;
-    this.#isStopped = true;
-    this.#socket.pause();
-    for (let chunk; (chunk = this.#socket.read() as Buffer | null);)
-      this.#take(this.#reader.push(this.#decode(chunk)));
+  read(chunk: Buffer): void {
+    this.#take(this.#reader.push(this.#decode(chunk)));
+  }
+
+  end(): void {
+    this.#take(this.#reader.flush("line"));
+    void this.#answered.then(() => this.#replies.end());
+  }
+
+  cut(): void {
+    this.#isCut = true;
     this.#take(this.#reader.flush("piece"));
   }
 
@@ -80,7 +67,7 @@ export class Connection {
       from = row + 1;
     }
     const rest = batch.slice(from);
-    this.#emit(this.#isStopped ? rest : rest.withHeader(PARTIAL_HEADER, undefined));
+    this.#emit(this.#isCut ? rest : rest.withHeader(PARTIAL_HEADER, undefined));
   }
 
   #emit(batch: Batch): void {

@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { createServer, type AddressInfo, type Socket } from "node:net";
 import { defineSource, field, z } from "@millrace/core";
 import { charsetField } from "@millrace/lines";
+import { readSocket, tcpFields, TcpListener } from "@millrace/listener";
 import { Connection } from "./connection.ts";
 
 export const netcat = defineSource({
@@ -19,31 +18,16 @@ export const netcat = defineSource({
       .default(true)
       .describe("Answer each line with `OK` once its channels hold it."),
     encoding: charsetField().describe("What clients send. Bodies are UTF-8."),
+    ...tcpFields(),
   }),
-  create(config, context) {
-    const connections = new Map<Socket, Connection>();
-    const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
-      connections.set(socket, new Connection(socket, config, context));
-      context.count("OpenConnectionCount");
-      socket.on("close", () => {
-        connections.delete(socket);
-        context.count("OpenConnectionCount", -1);
-      });
-    });
-    return {
-      async start() {
-        await once(server.listen({ host: config.bind, port: config.port, backlog: 4096 }), "listening");
-        server.on("error", context.fail);
-        const { address, port } = server.address() as AddressInfo;
-        context.log.info(`listening on ${address}:${port}`);
+  create: (config, context) =>
+    new TcpListener(
+      {
+        host: config.bind,
+        ports: [config.port],
+        maxConnections: config.maxConnections,
+        accept: (socket) => readSocket(socket, new Connection(socket, config, context), context),
       },
-      stop() {
-        server.close();
-        for (const connection of connections.values()) connection.stop();
-      },
-      close() {
-        for (const socket of connections.keys()) socket.destroy();
-      },
-    };
-  },
+      context,
+    ),
 });

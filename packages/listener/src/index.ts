@@ -1,0 +1,3 @@
+export { readSocket, type SocketReader } from "./read-socket.ts";
+export { peerOf, tcpFields, TcpListener, type Connection, type TcpOptions } from "./tcp-listener.ts";
+export { udpFields, UdpListener, type Datagram, type UdpOptions } from "./udp-listener.ts";

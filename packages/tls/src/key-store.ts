@@ -1,0 +1,57 @@
+import { readFile } from "node:fs/promises";
+import { createSecureContext, type SecureContextOptions } from "node:tls";
+import { errorCode } from "@millrace/core";
+
+const JKS_MAGIC = "feedfeed";
+const DER_SEQUENCE = 0x30;
+
+export interface KeyStore {
+  readonly path: string;
+  /** A PEM key that is not in the file at `path`. */
+  readonly keyPath: string | undefined;
+  readonly password: string | undefined;
+}
+
+/** The certificate chain and key in a store. As in Java, its content decides how it is read. */
+export async function readIdentity(store: KeyStore): Promise<SecureContextOptions> {
+  try {
+    const content = await readFile(store.path);
+    if (content.toString("hex", 0, 4) === JKS_MAGIC) return await fromJavaStore(content, store);
+    if (content.includes("-----BEGIN ")) return await fromPem(content, store);
+    if (content[0] === DER_SEQUENCE) return await fromPkcs12(content, store);
+    throw new Error("it is not a JKS, PKCS12 or PEM file");
+  } catch (cause) {
+    const isLocked = /mac verify|bad decrypt|password|recover key/i.test(String(cause));
+    throw new Error(`cannot use the keystore ${store.path}${isLocked ? "; check keystore-password" : ""}`, {
+      cause,
+    });
+  }
+}
+
+async function fromPem(cert: Buffer, { keyPath, password }: KeyStore): Promise<SecureContextOptions> {
+  const key = keyPath === undefined ? cert : await readFile(keyPath);
+  if (!key.includes("PRIVATE KEY-----")) throw new Error("it has no private key; name one with keystore-key");
+  return checked({ cert, key, passphrase: password });
+}
+
+async function fromPkcs12(pfx: Buffer, store: KeyStore): Promise<SecureContextOptions> {
+  try {
+    return checked({ pfx, passphrase: store.password });
+  } catch (error) {
+    // Java 8 encrypts certificates with RC2, which OpenSSL 3 has dropped.
+    if (errorCode(error) !== "ERR_CRYPTO_UNSUPPORTED_OPERATION") throw error;
+    return fromJavaStore(pfx, store);
+  }
+}
+
+async function fromJavaStore(content: Buffer, { password = "" }: KeyStore): Promise<SecureContextOptions> {
+  const { default: jks } = await import("jks-js");
+  const entry = Object.values(jks.toPem(content, password)).find(({ key }) => key !== undefined);
+  if (!entry) throw new Error("it has no private key");
+  return checked({ cert: entry.cert, key: entry.key });
+}
+
+function checked(options: SecureContextOptions): SecureContextOptions {
+  createSecureContext(options);
+  return options;
+}
