@@ -1,0 +1,84 @@
+import { isUtf8 } from "node:buffer";
+import type { JavaZone, SourceContext } from "@millrace/core";
+import type { KeptFields } from "./bodies.ts";
+import { Calendar } from "./calendar.ts";
+import type { CustomFormat } from "./custom-format.ts";
+import type { Dialect } from "./dialect.ts";
+import { EventBuilder } from "./event-builder.ts";
+import { CUT, Frames, REST, WHOLE } from "./frames.ts";
+import { Message } from "./message.ts";
+import { senderHeaders, type Run, type Sender } from "./senders.ts";
+import { Stamp } from "./stamp.ts";
+
+export interface ParserSettings {
+  readonly dialect: Dialect;
+  readonly keepFields: KeptFields;
+  readonly zone: JavaZone;
+  readonly format?: CustomFormat | undefined;
+}
+
+interface CheckedRun extends Run {
+  /** A message that is not UTF-8 is invalid. */
+  readonly needsUtf8: boolean;
+}
+
+/**
+ * Turns messages into batches, with no string or object for each. Add one sender's messages to `frames` and
+ * call `endRun`; do so for any number of senders; then `emit` the buffer that they all lie in.
+ */
+export class Parser {
+  readonly frames = new Frames();
+  readonly #settings: ParserSettings;
+  readonly #context: Pick<SourceContext, "emit" | "count">;
+  readonly #calendar: Calendar;
+  readonly #stamp: Stamp;
+  readonly #message = new Message();
+  #runs: CheckedRun[] = [];
+
+  constructor(settings: ParserSettings, context: Pick<SourceContext, "emit" | "count">) {
+    this.#settings = settings;
+    this.#context = context;
+    this.#calendar = new Calendar(settings.zone);
+    this.#stamp = new Stamp(this.#calendar);
+  }
+
+  endRun(sender: Sender, needsUtf8 = false): void {
+    const end = this.frames.length;
+    if (end > (this.#runs.at(-1)?.end ?? 0)) this.#runs.push({ sender, end, needsUtf8 });
+  }
+
+  emit(data: Buffer): void {
+    const { dialect, keepFields } = this.#settings;
+    const { emit, count } = this.#context;
+    const runs = this.#runs;
+    if (runs.length === 0) return;
+    this.#calendar.setClock(Date.now());
+    const events = new EventBuilder(data, this.frames.length, dialect, keepFields, this.#calendar.now);
+    runs.forEach((run, index) => this.#parseRun(data, runs[index - 1]?.end ?? 0, run, events));
+    this.#runs = [];
+    this.frames.length = 0;
+    if (events.invalid > 0) count("EventInvalidCount", events.invalid);
+    if (events.incomplete > 0) count("EventIncompleteCount", events.incomplete);
+    emit(events.finish(senderHeaders(runs)));
+  }
+
+  #parseRun(data: Buffer, firstRow: number, run: CheckedRun, events: EventBuilder): void {
+    const { dialect, format } = this.#settings;
+    const { table } = this.frames;
+    const { address } = run.sender;
+    const message = this.#message;
+    const mayBeGarbled = run.needsUtf8 && !isUtf8(data.subarray(table[3 * firstRow], table[3 * run.end - 2]));
+    for (let row = firstRow; row < run.end; row++) {
+      const start = table[3 * row]!;
+      const end = table[3 * row + 1]!;
+      const kind = table[3 * row + 2]!;
+      const isGarbled = mayBeGarbled && kind === WHOLE && !isUtf8(data.subarray(start, end));
+      message.clear();
+      if (kind !== REST && !isGarbled && message.readPriority(data, start, end)) {
+        if (!format?.read(data, start, end, message, this.#calendar.now))
+          message.readStandard(data, end, this.#stamp, dialect.isStrict);
+      }
+      events.set(row, message, start, end, kind === CUT, address);
+    }
+  }
+}
