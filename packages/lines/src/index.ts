@@ -2,6 +2,7 @@ export { charsetField, charsetNamed, markLength, type Charset, type Encoding } f
 export type { DecodeErrorPolicy } from "./decode-lines.ts";
 export { LineReader } from "./line-reader.ts";
 export { multilineFields, multilineOf, type Multiline, type MultilineConfig } from "./multiline.ts";
+export { PipeStream } from "./pipe-stream.ts";
 export { RecordStream, type StreamFormat } from "./record-stream.ts";
 export { PARTIAL_HEADER, splitLines, type Framing, type Lines } from "./split-lines.ts";
 export {

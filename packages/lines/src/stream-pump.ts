@@ -4,7 +4,9 @@ import { charsetField } from "./charset.ts";
 import { multilineFields, multilineOf } from "./multiline.ts";
 import { RecordStream, type StreamFormat } from "./record-stream.ts";
 
+const LF = 0x0a;
 const MIB = 1024 * 1024;
+const LARGE_CHUNK_BYTES = MIB / 4;
 /** What one `drain` may read although the channels are full. It is more than a pipe holds. */
 const DRAIN_BYTES = 2 * MIB;
 
@@ -72,7 +74,10 @@ export class StreamPump {
   }
 
   readonly #take = (chunk: Buffer): void => {
-    this.#records.push(chunk);
+    // A chunk is copied to join it to the unfinished line before it, so that line's end goes in alone.
+    const cut = chunk.length > LARGE_CHUNK_BYTES ? chunk.indexOf(LF) + 1 : 0;
+    if (cut > 0) this.#records.push(chunk.subarray(0, cut));
+    if (cut < chunk.length) this.#records.push(chunk.subarray(cut));
     this.#allowance -= chunk.length;
     const { isReady, ready, signal } = this.#context;
     if (this.#allowance > 0 || isReady()) return;

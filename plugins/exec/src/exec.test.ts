@@ -124,14 +124,14 @@ test("a missing program is named, and its arguments are not", async () => {
   expect(agent.logs.join()).not.toContain("hunter2");
 });
 
-test("each stop ends the whole pipeline", async () => {
+test("five reloads and a stop each end the whole pipeline", async () => {
   writeFileSync(at("log"), "line\n");
-  for (let run = 1; run <= 5; run++) {
-    await script("echo $$ > group; tail -F log | cat", "restart = true");
+  await script("echo $$ > group; tail -F log | cat", "restart = true");
+  for (let run = 1; run <= 6; run++) {
     await expect.poll(() => agent.bodies().length).toBe(run);
     const group = readFileSync(at("group"), "utf8");
     expect(membersOf(group).length).toBe(3);
-    await agent.stop();
+    await (run <= 5 ? agent.reload(source(`command = sh ${at("run.sh")} ${run}`)) : agent.stop());
     expect(membersOf(group)).toEqual([]);
   }
 });

@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
 import { constants, openSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
-import { Socket } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { PipeStream } from "@millrace/lines";
 
 export interface Pipe {
-  readonly reader: Socket;
+  readonly reader: PipeStream;
   /** A file descriptor to hand to the child, and then close. */
   readonly writer: number;
 }
@@ -33,5 +33,5 @@ function open(path: string): Pipe {
   // In this order neither call waits for the other end.
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const writer = openSync(path, constants.O_WRONLY);
-  return { reader: new Socket({ fd, readable: true, writable: false }), writer };
+  return { reader: new PipeStream(fd), writer };
 }

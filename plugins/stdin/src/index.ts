@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { definePlugin, defineSource, stopComponent, z } from "@millrace/core";
-import { pumpFields, StreamPump } from "@millrace/lines";
+import { PipeStream, pumpFields, StreamPump } from "@millrace/lines";
 
 const FILE_BLOCK_BYTES = 1024 * 1024;
 /** How long a stop waits for what the writer has already sent. */
@@ -12,8 +12,9 @@ let input: Readable | undefined;
 
 function openInput(): Readable {
   const stats = fstatSync(0);
+  if (stats.isFIFO() || stats.isSocket()) return new PipeStream(0);
+  if (stats.isCharacterDevice()) return process.stdin;
   // Node's own stream reads a file in small blocks, and takes a directory for an empty input.
-  if (stats.isFIFO() || stats.isSocket() || stats.isCharacterDevice()) return process.stdin;
   return createReadStream("", { fd: 0, autoClose: false, highWaterMark: FILE_BLOCK_BYTES });
 }
 
