@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { sleep } from "@millrace/core";
@@ -67,6 +76,39 @@ test("a disk that fills in the middle of a line leaves no torn line", async () =
   });
   await agent.emit(["retried"]).safe;
   expect(Object.values(files()).join("")).toBe("committed\nretried\n");
+});
+
+test.each([
+  ["deleted", rmSync, ["two\n"]],
+  ["truncated", truncateSync, ["", "two\n"]],
+])("when its file is %s, later events go to a new one", async (_, remove, expected) => {
+  await start("sink.rollInterval = 0");
+  await agent.emit(["one"]).safe;
+  remove(out(Object.keys(files())[0]));
+  await agent.emit(["two"]).safe;
+  expect([Object.values(files()), agent.logs]).toEqual([expected, []]);
+});
+
+test("events whose file is deleted before their sync are written again", async () => {
+  await start();
+  (await spyOn("datasync")).mockImplementationOnce(async () => rmSync(out(Object.keys(files())[0])));
+  await agent.emit(["one"]).safe;
+  expect(Object.values(files())).toEqual(["one\n"]);
+});
+
+test("a sink that cannot write leaves only committed events behind at a stop", async () => {
+  await start();
+  await agent.emit(["committed"]).safe;
+  (await spyOn("writev")).mockImplementation(async function (parts, position) {
+    const bytes = Buffer.concat(parts);
+    await this.write(bytes, 0, String(bytes).startsWith("torn") ? 3 : bytes.length, position);
+    if (String(bytes).startsWith("torn")) throw new Error("ENOSPC");
+    return { bytesWritten: bytes.length };
+  });
+  agent.emit(["torn"]);
+  await expect.poll(() => agent.status("sink").state).toBe("failing");
+  await agent.stop();
+  expect(Object.values(files())).toEqual(["committed\n"]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import { open, type FileHandle } from "node:fs/promises";
+import { fstatSync } from "node:fs";
+import { open, rm, stat, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
 import { SharedRuns, syncDirectory, writeFully } from "@millrace/core";
 
@@ -17,7 +18,7 @@ export class OutputFile {
   #queued: Uint8Array[] = [];
   #length = 0;
   #written = 0;
-  #isNameSynced = false;
+  #synced = 0;
   #failure: { readonly error: unknown } | undefined;
 
   private constructor(path: string, inode: string, handle: FileHandle) {
@@ -28,13 +29,18 @@ export class OutputFile {
 
   /** Fails with EEXIST rather than touch a file that is there. */
   static async create(path: string): Promise<OutputFile> {
-    const handle = await open(path, "wx");
+    const handle = await open(path, "ax");
     return new OutputFile(path, String((await handle.stat({ bigint: true })).ino), handle);
   }
 
   /** Counts all that was appended, written or not. */
   get state(): FileState {
     return { path: this.#path, inode: this.#inode, length: this.#length };
+  }
+
+  /** Someone has deleted or shortened it, with all that it held already synced. */
+  get isTakenAway(): boolean {
+    return this.#synced === this.#length && !this.#holds(this.#length);
   }
 
   /** Returns a promise only when the caller should wait. A failure is sure to show in `sync`. */
@@ -49,18 +55,35 @@ export class OutputFile {
 
   /** Makes all that was appended before the call durable. */
   async sync(): Promise<void> {
+    const length = this.#length;
     await this.#writes.idle();
     if (this.#failure) throw this.#failure.error;
+    if (length === this.#synced) return;
     await this.#handle.datasync();
-    if (!this.#isNameSynced) await syncDirectory(dirname(this.#path));
-    this.#isNameSynced = true;
+    if (!this.#holds(length))
+      throw new Error(`${this.#path} was deleted or shortened while it was being written`);
+    if (this.#synced === 0) await syncDirectory(dirname(this.#path));
+    this.#synced = length;
   }
 
-  /** Drops what is not yet written. */
+  /** Takes back what was never synced: that is rolled back, and will be written again. */
   async close(): Promise<void> {
     this.#failure ??= { error: new Error(`${this.#path} is closed`) };
     await this.#writes.idle();
+    try {
+      const { size } = await this.#handle.stat();
+      if (this.#length > this.#synced && size > this.#synced) await this.#handle.truncate(this.#synced);
+      if (this.#synced === 0 && (await stat(this.#path, { bigint: true })).ino === BigInt(this.#inode))
+        await rm(this.#path);
+    } catch {
+      // The sink's next start tries again.
+    }
     await this.#handle.close();
+  }
+
+  #holds(length: number): boolean {
+    const { nlink, size } = fstatSync(this.#handle.fd);
+    return nlink > 0 && size >= length;
   }
 
   async #write(): Promise<void> {

@@ -34,13 +34,18 @@ export class RollingSink implements Sink<State> {
 
   async start({ state = [], declared, willReplay }: Recovery<State>): Promise<void> {
     for (const file of [...state, ...declared.map((text) => JSON.parse(text) as FileState)]) {
-      await recoverFile(file, willReplay, this.#serializer.terminator);
+      const obstacle = await recoverFile(file, willReplay, this.#serializer.terminator);
+      if (obstacle)
+        this.#context.log.warn(
+          `${file.path} was left unfinished and ${obstacle}; any events past its first ${file.length} bytes may be repeated`,
+        );
     }
     await makeDirectory(this.#config["sink.directory"], 0o777);
   }
 
   write(batch: Batch, signal: AbortSignal): Promise<void> | undefined {
     const parts = this.#serializer.serialize(batch);
+    if (this.#current?.isTakenAway) this.finish();
     return this.#current
       ? this.#current.append(parts)
       : this.#begin(signal).then((file) => file.append(parts));
@@ -99,7 +104,8 @@ export class RollingSink implements Sink<State> {
   }
 
   async #closeFile(file: OutputFile): Promise<void> {
-    if (this.#open.delete(file)) this.#context.count("ConnectionClosedCount");
+    if (!this.#open.delete(file)) return;
+    this.#context.count("ConnectionClosedCount");
     await file.close();
   }
 }

@@ -42,6 +42,7 @@ export function createLogger(write: LogWriter, component: string): Logger {
     info: (message) => write("info", component, message),
     warn: (message) => write("warn", component, message),
     error: (message) => write("error", component, message),
+    flush: () => write.flush?.(),
   };
 }
 
@@ -90,7 +91,7 @@ export class Monitor {
     const previous = this.#lastError?.message;
     const message = this.#record(error);
     this.#state = "failing";
-    if (++this.#failures === 1 || message !== previous) {
+    if (++this.#failures === 1 || !isAlike(message, previous)) {
       this.#loggedAt = Date.now();
       this.log.error(`${message}; retrying`);
     } else if (this.#isReminderDue()) {
@@ -123,4 +124,9 @@ export class Monitor {
     if (isDue) this.#loggedAt = Date.now();
     return isDue;
   }
+}
+
+/** A file name or a port in a message may change with each attempt. */
+function isAlike(message: string, other = ""): boolean {
+  return message.replace(/\d+/g, "") === other.replace(/\d+/g, "");
 }
