@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { freePort } from "@millrace/testkit";
@@ -124,4 +124,38 @@ test("two agents called a1 have separate state, and one config cannot run twice 
   const again = start("one.conf");
   expect(await again.exited).toBe(1);
   expect(again.stderr).toContain("another agent is running with the state directory");
+});
+
+test("an agent finds its state when its config is reached through a link, or has moved unchanged", async () => {
+  const { at, write, run } = workspace();
+  async function stateOf(name) {
+    const agent = run(["agent", "-f", name]);
+    await running(agent);
+    await agent.stop();
+    return /its state in (\S+)/.exec(agent.stderr)[1];
+  }
+  const state = await stateOf(write("a.conf", counting(1)));
+  renameSync(at("a.conf"), at("moved.conf"));
+  expect(await stateOf("moved.conf")).toBe(state);
+  symlinkSync(at("moved.conf"), at("link.conf"));
+  expect(await stateOf("link.conf")).toBe(state);
+  expect(await stateOf(write("a.conf", counting(1)))).not.toBe(state);
+});
+
+test("the logger sink commits only what its reader has been given", async () => {
+  const { at, write, run } = workspace();
+  mkdirSync(at("in"));
+  write("in/app.log", Array.from({ length: 20_000 }, (_, index) => `line ${index}\n`).join(""));
+  const taildir =
+    "a1.sources.r.type = taildir\na1.sources.r.filegroups = g\na1.sources.r.filegroups.g = in/app.log\n";
+  const args = ["agent", "-f", write("a.conf", `${counting(0)}${taildir}a1.sinks.k.type = logger\n`)];
+  const stalled = run(args);
+  await expect.poll(() => stalled.stderr).toContain("line 0 }");
+  stalled.child.stderr.pause();
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  stalled.child.kill("SIGKILL");
+  stalled.child.stderr.resume();
+  await stalled.exited;
+  const agent = run(args);
+  await expect.poll(() => new Set((stalled.stderr + agent.stderr).match(/line \d+ }/g)).size).toBe(20_000);
 });

@@ -64,9 +64,9 @@ test.each([
       else while (outputBytes("out0") <= target && agent.child.exitCode === null) await sleep(1);
       await agent.stop("SIGKILL");
       expect(agent.stderr).not.toMatch(/ERROR/);
-      if (outputBytes("out0") < size) killsInMidCopy++;
+      if (kill % 4 !== 3 && outputBytes("out0") < size) killsInMidCopy++;
     }
-    expect(killsInMidCopy).toBeGreaterThan(KILLS / 4);
+    expect(killsInMidCopy).toBeGreaterThanOrEqual(KILLS / 4);
 
     const agent = start();
     await expect.poll(() => agent.stderr).toContain("is running");

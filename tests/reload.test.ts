@@ -60,7 +60,9 @@ describe("Agent.reload", () => {
     const renamed =
       "a.channels = d\na.channels.d.type = test\na.sources.r.channels = d\na.sinks.k.channel = d";
     expect(await agent.reload(renamed)).toMatchObject({ started: ["channel d"], stopped: ["channel c"] });
-    expect(agent.logs).toContainEqual(expect.stringContaining("warn channel c: still holds 1 events"));
+    expect(agent.logs).toContainEqual(
+      expect.stringContaining("the channel c is no longer in the config, but holds 1 events"),
+    );
     await agent.reload("");
     await expect.poll(() => agent.bodies()).toEqual(["kept"]);
   });

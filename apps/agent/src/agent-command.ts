@@ -13,11 +13,11 @@ import {
   type Problem,
 } from "@millrace/core";
 import { ConfigFiles, type ConfigFlags, type ReadFile } from "./config-files.ts";
-import { ConfigWatch } from "./config-watch.ts";
+import { ConfigWatch, describeFailing } from "./config-watch.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter, levelOfRootLogger, type LogOptions } from "./log-output.ts";
 import { findInstalledPlugins } from "./plugin-folders.ts";
-import { claimStateDirectory, stateDirectoryFor } from "./state-directory.ts";
+import { findState } from "./state-directory.ts";
 import { listenForStop } from "./stop-signals.ts";
 
 const POLL_SECONDS = { file: 2, url: 300 };
@@ -68,10 +68,12 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   const files = await config.read(log.warn);
   const plan = await planOf(files, flags.name);
   if (!plan || flags.dryrun) return plan ? 0 : 1;
-  const stateDirectory = stateDirectoryFor(flags.stateDir, plan.name, config.identity);
-  for (const orphan of await claimStateDirectory(stateDirectory, config.identity)) {
+  const state = await findState(flags.stateDir, plan.name, config.identity, files[0]!.content);
+  const stateDirectory = state.directory;
+  await state.record(files[0]!.content);
+  for (const { directory, path } of state.namesakes) {
     log.warn(
-      `${orphan} holds the state of an agent ${plan.name} whose config is gone. If it was moved here, stop this agent and replace ${stateDirectory} with that directory`,
+      `starting with no state. If this is the agent ${plan.name} that ran ${path}, stop it and replace ${stateDirectory} with ${directory}, keeping config.json`,
     );
   }
 
@@ -85,14 +87,19 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   );
   const agent = await Agent.start(plan, { registry, stateDirectory, log: write });
   const stopping = new AbortController();
-  const watch = new ConfigWatch(
-    { agent, config, planOf: (changed) => planOf(changed, plan.name), log, stopping: stopping.signal },
-    files,
-  );
+  async function planAgain(changed: readonly ReadFile[]): Promise<AgentPlan | undefined> {
+    await state.record(changed[0]!.content);
+    return planOf(changed, plan!.name);
+  }
+  const watch = new ConfigWatch({ agent, config, planOf: planAgain, log, stopping: stopping.signal }, files);
   const pollSeconds = flags.pollInterval ?? POLL_SECONDS[config.isRemote ? "url" : "file"];
   if (flags.reloadConf && pollSeconds > 0) void watch.poll(pollSeconds * 1000);
   process.on("SIGHUP", () => watch.ask());
-  void agent.started.then(() => log.info(`${plan.name} is running, with its state in ${stateDirectory}`));
+  void agent.started.then(() =>
+    log.info(
+      [`${plan.name} is running, with its state in ${stateDirectory}`, ...describeFailing(agent)].join("; "),
+    ),
+  );
 
   const isWorking = () => agent.status().every(({ state }) => state !== "failed");
   const isClean = await Promise.race([stop.requested, agent.finished.then(isWorking)]);

@@ -64,10 +64,16 @@ export class ConfigWatch {
     const parts = Object.entries(changes).flatMap(([what, names]) =>
       names.length > 0 ? `${what} ${names.join(", ")}` : [],
     );
-    const failing = agent.status().filter(({ state }) => state === "failing" || state === "failed");
-    if (failing.length > 0)
-      parts.push(`failing: ${failing.map(({ kind, name }) => `${kind} ${name}`).join(", ")}`);
+    parts.push(...describeFailing(agent));
     log.info(`reloaded: ${parts.join("; ") || "no component changed"}`);
     if (lostEvents > 0) log.error(`${lostEvents} events could be neither delivered nor saved`);
   }
+}
+
+/** One phrase that names the components that are not working, or none. */
+export function describeFailing(agent: Agent): string[] {
+  const failing = agent.status().filter(({ state }) => state === "failing" || state === "failed");
+  return failing.length > 0
+    ? [`failing: ${failing.map(({ kind, name }) => `${kind} ${name}`).join(", ")}`]
+    : [];
 }

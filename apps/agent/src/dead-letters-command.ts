@@ -15,7 +15,7 @@ import {
 import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter } from "./log-output.ts";
-import { stateDirectoryFor } from "./state-directory.ts";
+import { findState } from "./state-directory.ts";
 
 const ANSWER_TIMEOUT_MS = 60_000;
 const END = Number.MAX_SAFE_INTEGER;
@@ -65,7 +65,7 @@ async function findStateDirectory(flags: DeadLetterFlags, { system }: SplitArgum
       ? listAgents({ files: await config.read(), env: process.env, system })
       : [flags.name];
   if (name === undefined || others.length > 0) throw new Error("choose the agent with -n");
-  const directory = stateDirectoryFor(flags.stateDir, name, config.identity);
+  const { directory } = await findState(flags.stateDir, name, config.identity);
   if (!existsSync(directory))
     throw new Error(
       `there is no state in ${directory}; give the same -f, -n and --state-dir as the agent has`,

@@ -24,16 +24,36 @@ export function levelOfRootLogger(value: string | undefined): LogOptions["level"
 export function createLogWriter({ level: least, format }: LogOptions): LogWriter {
   const { stderr } = process;
   const isColoured = stderr.isTTY && stderr.hasColors();
-  // A closed terminal or pipe must not end the agent.
+  let failure: Error | undefined;
+  let written: Promise<void> = Promise.resolve();
+  // A closed terminal or a full disk must not end the agent.
   stderr.on("error", () => {});
-  return (level, component, message) => {
-    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(least)) return;
+
+  function lineOf(level: LogLevel, component: string, message: string): string {
     const time = new Date().toISOString();
-    if (format === "json")
-      return void stderr.write(`${JSON.stringify({ time, level, component, message })}\n`);
+    if (format === "json") return JSON.stringify({ time, level, component, message });
     const label = level.toUpperCase().padEnd(5);
-    stderr.write(
-      `${time} ${isColoured ? `\x1b[${COLOURS[level]}m${label}\x1b[0m` : label} ${component}: ${message}\n`,
-    );
+    return `${time} ${isColoured ? `\x1b[${COLOURS[level]}m${label}\x1b[0m` : label} ${component}: ${message}`;
+  }
+
+  // The lines of one tick go out in one write.
+  let lines: string[] = [];
+  const writeLines = () =>
+    new Promise<void>((resolve) => {
+      const text = `${lines.join("\n")}\n`;
+      lines = [];
+      stderr.write(text, (error) => resolve(void (failure ??= error ?? undefined)));
+    });
+
+  const write: LogWriter = (level, component, message) => {
+    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(least)) return;
+    if (lines.push(lineOf(level, component, message)) === 1) written = Promise.resolve().then(writeLines);
   };
+  write.flush = async () => {
+    await written;
+    const cause = failure;
+    failure = undefined;
+    if (cause) throw new Error("cannot write to standard error", { cause });
+  };
+  return write;
 }

@@ -1,11 +1,14 @@
 import { readFileSync } from "node:fs";
-import { describeError, errorCode } from "@millrace/core";
+import { describeError, errorCode, sleep } from "@millrace/core";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runAgent, type AgentFlags } from "./agent-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
 import type { ValidateFlags } from "./validate-command.ts";
+
+/** A log that nobody reads must not keep a stopped agent. */
+const LAST_LOG_MS = 2000;
 
 const PLUGINS_PATH = [
   "--plugins-path <dirs>",
@@ -49,9 +52,9 @@ export async function main(commandLine: readonly string[]): Promise<never> {
     process.exitCode = 1;
   }
   // A plugin that left something open must not keep the process, but what was printed must get out.
-  await Promise.all(
-    [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))),
-  );
+  const flushed = (stream: NodeJS.WriteStream) => new Promise((done) => stream.write("", done));
+  await flushed(process.stdout);
+  await Promise.race([flushed(process.stderr), sleep(LAST_LOG_MS)]);
   process.exit();
 }
 
@@ -78,6 +81,7 @@ function addAgentCommand(program: Command, java: SplitArguments): void {
     .option("-d, --dryrun", "load the config and exit")
     .option("-c, --conf <dir>", "Flume's config directory; nothing in it is needed")
     .option("-C, --classpath <path>", "ignored")
+    .addOption(new Option("-z, --zkConnString <hosts>").hideHelp().argParser(refuseZooKeeper))
     .addHelpText(
       "after",
       "\n-Dname=value sets a property for ${sys:name}. JVM flags such as -Xmx are ignored.",
@@ -118,6 +122,10 @@ function withConfig(command: Command): Command {
     .option("-u, --conf-uri <url>", "a config from a URL, which overrides the files", collect)
     .option("--conf-user <user>", "for that URL")
     .option("--conf-password <password>", "for that URL");
+}
+
+function refuseZooKeeper(): never {
+  throw new InvalidArgumentError("This release cannot read a config from ZooKeeper: give -f FILE or -u URL.");
 }
 
 function exitWith(code: number): void {

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { constants, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -163,6 +163,13 @@ describe("SegmentLog", () => {
     expect(await readAll(await openLog())).toEqual(["record 0", "record 1"]);
   });
 
+  test("syncs a new segment's name before its first append resolves", async () => {
+    const log = await openLog();
+    vi.spyOn(await fileHandlePrototype(), "sync").mockRejectedValueOnce(new Error("EIO"));
+    await expect(log.append([record(0)])).rejects.toThrow("EIO");
+    expect(segments()).toEqual([]);
+  });
+
   test("refuses a later format, and leaves it as it is", async () => {
     await writeLog(1);
     const later = readFileSync(segments()[0]);
@@ -190,6 +197,19 @@ describe("StateFile", () => {
     expect((await StateFile.read(path())).content).toHaveLength(200_000);
     await write("three");
     expect(await StateFile.read(path())).toEqual({ content: Buffer.from("three"), damaged: false });
+  });
+
+  test("writes through descriptors that sync each write", async () => {
+    const file = await StateFile.open(path());
+    const writev = vi.spyOn(await fileHandlePrototype(), "writev");
+    for (const text of ["one", "two"]) await file.write(Buffer.from(text));
+    const flagsOf = ({ fd }) =>
+      parseInt(/flags:\s*(\d+)/.exec(readFileSync(`/proc/self/fdinfo/${fd}`, "utf8"))[1], 8);
+    expect(writev.mock.contexts.map((handle) => flagsOf(handle) & constants.O_DSYNC)).toEqual([
+      constants.O_DSYNC,
+      constants.O_DSYNC,
+    ]);
+    await file.close();
   });
 
   test("falls back to the value before a torn write, says so, and mends", async () => {

@@ -24,6 +24,8 @@ export interface Damage {
 export interface SegmentLogOptions {
   /** Segments go to these in turn. The caller keeps other writers out, with `lockFile`. */
   readonly directories: readonly string[];
+  /** These may hold segments too, and take no new ones. */
+  readonly formerDirectories?: readonly string[];
   /** A segment takes no more appends once it is this large. */
   readonly segmentBytes?: number;
   /** Changes nothing on disk, and so may be opened beside a writer. */
@@ -54,7 +56,10 @@ export class SegmentLog {
 
   /** Opens a log and cuts off a torn tail. Only the newest segment is read, however long the log is. */
   static async open(options: SegmentLogOptions): Promise<SegmentLog> {
-    const log = new SegmentLog(options, await Segment.list(options.directories));
+    const log = new SegmentLog(
+      options,
+      await Segment.list([...options.directories, ...(options.formerDirectories ?? [])]),
+    );
     const stranger = log.#segments.find((segment) => segment.logId !== log.id);
     if (stranger) {
       throw new Error(`${log.#segments[0]!.path} and ${stranger.path} belong to different logs`);

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { TestAgent } from "@millrace/testkit";
@@ -141,4 +141,48 @@ test("encryption keys are refused, and their values not shown", async () => {
   expect(await agent.problems(configOf("encryption.activeKey = key-0"))).toEqual([
     expect.stringMatching(/^config:4: a.channels.c.encryption.activeKey: the file channel does not encrypt/),
   ]);
+});
+
+test.each([
+  ["to a memory channel", () => ""],
+  ["to other directories", () => configOf(`dataDirs = ${at("new")}\ncheckpointDir = ${at("new")}`)],
+  ["to another data directory under the same ledger", () => configOf(`dataDirs = ${at("new")}`)],
+  ["to fewer data directories", () => configOf()],
+])("its backlog follows it, in order and once, when it is changed %s", async (_, changed) => {
+  const keys = `maxFileSize = 100\ndataDirs = ${at("data")}, ${at("more")}`;
+  await agent.start(configOf(keys));
+  await agent.emit(["delivered"]).safe;
+  agent.block();
+  for (const body of ["1", "2", "3", "4"]) await agent.emit([body]).safe;
+  await agent.stop();
+
+  await agent.start(changed());
+  agent.emit(["5"]);
+  await expect.poll(() => agent.status("channel").counters.ChannelSize).toBe(5);
+  await agent.stop();
+  agent.unblock();
+  await agent.start();
+  await expect.poll(() => [...segments("more"), agent.bodies().length]).toEqual([6]);
+  await agent.stop();
+  await drain();
+  expect(agent.bodies()).toEqual(["delivered", "1", "2", "3", "4", "5"]);
+  expect(agent.logs.filter((line) => line.includes("damaged"))).toEqual([]);
+});
+
+test("it takes over what a memory channel of its name holds, in a reload", async () => {
+  await agent.start("a.sinks =");
+  await agent.emit(["queued"]).accepted;
+  await agent.reload(configOf());
+  await expect.poll(() => agent.bodies()).toEqual(["queued"]);
+});
+
+test("it waits for a data directory that is missing, rather than give up its events", async () => {
+  await leave(["1", "2", "3"], `maxFileSize = 1\ndataDirs = ${at("data")}, ${at("more")}`);
+  renameSync(at("more"), at("unmounted"));
+  await agent.start();
+  expect(agent.status("channel").lastError.message).toContain(
+    "more held part of this log and is now missing",
+  );
+  renameSync(at("unmounted"), at("more"));
+  await expect.poll(() => agent.bodies()).toEqual(["1", "2", "3"]);
 });

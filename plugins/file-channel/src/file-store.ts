@@ -23,21 +23,21 @@ export class FileStore implements DurableStore {
   readonly ledgerDirectory: string;
   readonly #config: Config;
   readonly #context: Context;
-  readonly #directories: readonly string[];
+  readonly directories: readonly string[];
   readonly #log: BatchLog;
   #spaceCheckedAt = -Infinity;
 
   constructor(config: Config, context: Context) {
     this.#config = config;
     this.#context = context;
-    this.#directories = config.dataDirs ?? [join(context.stateDirectory, "data")];
+    this.directories = config.dataDirs ?? [join(context.stateDirectory, "data")];
     this.#log = new BatchLog({
-      directories: this.#directories,
+      directories: this.directories,
       segmentBytes: Math.min(config.maxFileSize ?? Infinity, LARGEST_SEGMENT_BYTES),
       log: context.log,
     });
     this.limits = { events: config.capacity, bytes: Infinity, keepAliveMs: config["keep-alive"] * 1000 };
-    this.ledgerDirectory = config.checkpointDir ?? this.#directories[0]!;
+    this.ledgerDirectory = config.checkpointDir ?? this.directories[0]!;
     for (const counter of COUNTERS.split(" ")) context.count(counter, 0);
   }
 
@@ -71,7 +71,7 @@ export class FileStore implements DurableStore {
 
   async #checkSpace(): Promise<void> {
     const required = this.#config.minimumRequiredSpace;
-    for (const directory of this.#directories) {
+    for (const directory of this.directories) {
       const { bavail, bsize } = await statfs(directory);
       if (bavail * bsize < required) {
         throw new Error(

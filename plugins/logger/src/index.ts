@@ -16,6 +16,7 @@ const logger = defineSink({
     batchSize: 1000,
     write(batch) {
       for (const event of batch) log.info(describeEvent(event, maxBytesToLog));
+      return log.flush?.();
     },
   }),
 });

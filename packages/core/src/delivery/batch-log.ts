@@ -9,8 +9,9 @@ import {
 import { decodeBatch, encodeBatch } from "../events/batch-codec.ts";
 import type { Entry, StoreContents } from "../plugin/channel.ts";
 import type { Logger } from "../plugin/context.ts";
+import { formerDirectories, recordDirectories } from "./directory-set.ts";
 
-export interface BatchLogOptions extends Omit<SegmentLogOptions, "onDamage"> {
+export interface BatchLogOptions extends Omit<SegmentLogOptions, "onDamage" | "formerDirectories"> {
   readonly log: Logger;
 }
 
@@ -37,12 +38,14 @@ export class BatchLog {
 
   async open(): Promise<StoreContents> {
     const { directories, readOnly, log } = this.#options;
-    for (const directory of readOnly ? [] : directories) {
+    const former = await formerDirectories(directories);
+    for (const directory of readOnly ? [] : [...directories, ...former]) {
       await makeDirectory(directory);
       this.#locks.push(await lockFile(join(directory, "millrace.lock")));
     }
     const { id, first, next } = (this.#segments = await SegmentLog.open({
       ...this.#options,
+      formerDirectories: former,
       onDamage: ({ path, offset, bytes, copy }) => {
         const message = `${path} has ${bytes} damaged bytes at offset ${offset}`;
         if (!this.#reported.has(message))
@@ -50,6 +53,7 @@ export class BatchLog {
         this.#reported.add(message);
       },
     }));
+    if (!readOnly) await recordDirectories(next > first ? [...directories, ...former] : directories);
     return { id, first, next };
   }
 

@@ -1,14 +1,14 @@
-import { join } from "node:path";
 import type { Batch } from "../events/batch.ts";
 import type { Context } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
+import { describeError } from "../plugin/errors.ts";
 import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
 import { Condition, deferred, untilAborted, unwatched, type Deferred } from "../util/async.ts";
-import { recoverChannel } from "./channel-recovery.ts";
-import { Channel } from "./channel.ts";
-import { Ledger } from "./ledger.ts";
+import { bringAlong, partLedger, recordPlace, savedEventsPlace, type Place } from "./channel-places.ts";
+import type { Channel } from "./channel.ts";
+import { openChannel } from "./open-channel.ts";
 import { SavingStore } from "./saving-store.ts";
 import { OPTIONAL_WAITING_BYTES, weightOf } from "./sizes.ts";
 
@@ -16,6 +16,8 @@ export interface ChannelRunnerSetting {
   readonly component: ConfiguredKind<"channel">;
   readonly context: Context;
   readonly monitor: Monitor;
+  /** Whether some channel of the agent is configured to use a directory. */
+  readonly isClaimed: (directory: string) => boolean;
 }
 
 /** Opens a channel, for as many attempts as that takes, and closes it. */
@@ -23,9 +25,11 @@ export class ChannelRunner {
   /** Notified when the channel opens or fails to, and by the open channel itself. */
   readonly changed = new Condition();
   readonly #setting: ChannelRunnerSetting;
-  /** Puts that came while it was not open. */
+  /** Puts that came before it could take them. */
   readonly #parked: { readonly batch: Batch; readonly receipt: Deferred<Receipt> }[] = [];
   #parkedWeight = 0;
+  #isParking = true;
+  #bringing: Promise<void> | undefined;
   #component: ConfiguredKind<"channel">;
   #stopping = new AbortController();
   #channel: Channel | undefined;
@@ -50,9 +54,10 @@ export class ChannelRunner {
     const { signal } = this.#stopping;
     this.#addStep(async () => {
       const sources = await untilAborted(resumed, signal);
-      const channel = (this.#channel = await retry(() => this.#open(sources), monitor, signal));
-      for (const { batch, receipt } of this.#parked.splice(0)) receipt.resolve(channel.put(batch));
-      this.#parkedWeight = 0;
+      const { channel, present, former } = await retry(() => this.#open(sources), monitor, signal);
+      this.#channel = channel;
+      if (former.length === 0) this.#unpark(channel);
+      else this.#bringing = this.#bringAlong(channel, present, former, signal);
       monitor.running();
     });
   }
@@ -79,7 +84,7 @@ export class ChannelRunner {
 
   /** Waits for the channel to open, if need be, and then for room. */
   put(batch: Batch): Receipt {
-    if (this.#channel) return this.#channel.put(batch);
+    if (!this.#isParking) return this.#channel!.put(batch);
     const receipt = deferred<Receipt>();
     this.#parked.push({ batch, receipt });
     this.#parkedWeight += weightOf(batch);
@@ -92,7 +97,7 @@ export class ChannelRunner {
   /** A put for which nobody waits. It is dropped if too much waits already. */
   offer(batch: Batch): void {
     const { monitor } = this.#setting;
-    if ((this.#channel?.waitingWeight ?? this.#parkedWeight) < OPTIONAL_WAITING_BYTES)
+    if ((this.#channel?.waitingWeight ?? 0) + this.#parkedWeight < OPTIONAL_WAITING_BYTES)
       return void this.put(batch);
     monitor.count("EventOptionalDroppedCount", batch.length);
     if (!this.#hasWarnedOfDrops)
@@ -104,7 +109,7 @@ export class ChannelRunner {
   async close(): Promise<number> {
     let lost = await this.#closeChannel();
     for (const { batch, receipt } of this.#parked.splice(0)) {
-      lost += batch.length;
+      if (!batch.origin) lost += batch.length;
       receipt.reject(new Error("the channel never opened"));
     }
     this.#setting.monitor.stopped();
@@ -122,8 +127,9 @@ export class ChannelRunner {
   async #closeChannel(): Promise<number> {
     this.#stopping.abort();
     await this.#steps;
+    await this.#bringing;
     const channel = this.#channel;
-    this.#channel = undefined;
+    [this.#channel, this.#isParking] = [undefined, true];
     return (await channel?.close()) ?? 0;
   }
 
@@ -144,36 +150,63 @@ export class ChannelRunner {
       .finally(() => this.changed.notify());
   }
 
-  async #open(resumed: ReadonlySet<string>): Promise<Channel> {
-    const { context, monitor } = this.#setting;
-    const plugin = this.#component.create(context);
-    const savedDirectory = savedEventsDirectory(context.stateDirectory);
-    const store = plugin.durable ? plugin : new SavingStore(plugin, savedDirectory, monitor.log);
-    const ledgerDirectory = plugin.durable
-      ? (plugin.ledgerDirectory ?? context.stateDirectory)
-      : savedDirectory;
-    let ledger: Ledger | undefined;
+  async #open(
+    resumed: ReadonlySet<string>,
+  ): Promise<{ channel: Channel; present: Place | undefined; former: Place[] }> {
+    const { context, monitor, isClaimed } = this.#setting;
     try {
-      const contents = await store.open();
-      ledger = await Ledger.open(ledgerDirectory);
-      if (ledger.isDamaged || (!ledger.saved && contents.next > contents.first)) {
-        monitor.log.warn(
-          `the ledger in ${ledgerDirectory} is damaged or missing; some events may be delivered again`,
-        );
-      }
-      const recovered = await recoverChannel(store, contents, ledger, resumed);
-      const { id: storeId, next } = contents;
-      return new Channel({ ...recovered, store, storeId, next, ledger, monitor, changed: this.changed });
+      const plugin = this.#component.create(context);
+      const saved = savedEventsPlace(context.stateDirectory);
+      const store = plugin.durable ? plugin : new SavingStore(plugin, saved.ledgerDirectory, monitor.log);
+      const { directories, ledgerDirectory = context.stateDirectory } = plugin.durable ? plugin : saved;
+      const present = directories && { directories, ledgerDirectory };
+      const former = (await recordPlace(context.stateDirectory, present)).filter(
+        (place) => !place.directories.some(isClaimed),
+      );
+      for (const place of former)
+        if (place.ledgerDirectory === ledgerDirectory) await partLedger(place, monitor.log);
+      const channel = await openChannel(store, ledgerDirectory, { monitor, changed: this.changed }, resumed);
+      return { channel, present, former };
     } catch (error) {
-      await Promise.allSettled([store.close(), ledger?.close()]);
       this.#hasFailed = true;
       this.changed.notify();
       throw error;
     }
   }
-}
 
-/** Where a volatile channel keeps its ledger, and the events that it holds at a clean stop. */
-export function savedEventsDirectory(stateDirectory: string): string {
-  return join(stateDirectory, "saved");
+  /** New puts wait behind the events of its former places, so that order holds. */
+  async #bringAlong(
+    channel: Channel,
+    present: Place | undefined,
+    former: readonly Place[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { context, monitor } = this.#setting;
+    await this.whenOpen(signal);
+    try {
+      for (const place of former) {
+        signal.throwIfAborted();
+        await bringAlong(
+          place,
+          present,
+          channel,
+          monitor.log,
+          signal,
+          () => place === former.at(-1) && this.#unpark(channel),
+        );
+        await recordPlace(context.stateDirectory, present, [place]);
+      }
+    } catch (error) {
+      if (!signal.aborted)
+        monitor.log.error(
+          `events in its former place stay there until the next start: ${describeError(error)}`,
+        );
+    }
+    this.#unpark(channel);
+  }
+
+  #unpark(channel: Channel): void {
+    for (const { batch, receipt } of this.#parked.splice(0)) receipt.resolve(channel.put(batch));
+    [this.#parkedWeight, this.#isParking] = [0, false];
+  }
 }

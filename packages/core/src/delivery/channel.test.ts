@@ -233,3 +233,32 @@ test("events that share a position are admitted and leased together", async () =
   expect(numbersIn((await channel.take(1)).batch)).toEqual([0, 1, 2]);
   await channel.close();
 });
+
+test.each([
+  ["every feeder has resumed", { feeders: ["r"] }, {}, undefined],
+  ["the channel was closed in good order", { feeders: null, closed: true }, {}, undefined],
+  ["a feeder cannot replay", { feeders: null }, {}, true],
+  ["a feeder has not resumed", { feeders: ["r", "s"] }, {}, true],
+  ["the ledger is damaged", { feeders: ["r"] }, { isDamaged: true }, true],
+  ["saved events are missing", { closed: true, tail: 5, outstanding: [[0, 5]] }, {}, true],
+])(
+  "whether a sink of a volatile channel keeps what it had not committed, when %s",
+  async (_, record, ledger, keepsExcess) => {
+    const saved = {
+      storeId: "log",
+      tail: 0,
+      outstanding: [],
+      streams: {},
+      sinks: { k: { type: "test", state: 7, declared: [] } },
+      closed: false,
+      ...record,
+    };
+    const { sinks } = await recoverChannel(
+      memoryStore({}),
+      { id: "log", first: 0, next: 0 },
+      { saved, isDamaged: false, ...ledger },
+      new Set(["r"]),
+    );
+    expect(sinks.get("k").keepsExcess).toBe(keepsExcess);
+  },
+);

@@ -15,7 +15,7 @@ import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
 import { SharedRuns, unwatched, type Condition } from "../util/async.ts";
-import { endOf } from "./batch-log.ts";
+import { endOf, entriesFrom } from "./batch-log.ts";
 import type { Recovered } from "./channel-recovery.ts";
 import type { Ledger, SinkRecord } from "./ledger.ts";
 import { Milestones } from "./milestones.ts";
@@ -90,6 +90,10 @@ export class Channel {
       monitor.count("EventBacklogAtStartCount", outstanding.size);
     this.#countLost(parts.missing);
     this.#admit();
+  }
+
+  get storeId(): string {
+    return this.#parts.storeId;
   }
 
   get isDurable(): boolean {
@@ -213,7 +217,7 @@ export class Channel {
     this.#parts.streams.prune(floorOf);
   }
 
-  /** Stores or saves every undelivered event, limits or not, and returns how many it could not. */
+  /** Stores or saves every undelivered event, limits or not, and returns how many are lost. */
   async close(): Promise<number> {
     const { store, ledger, monitor } = this.#parts;
     this.#closing.abort();
@@ -223,14 +227,17 @@ export class Channel {
     await attempt(this.#appends.request());
     await this.#releases.idle();
     const onDiskTo = store.durable ? this.#stored.value : await this.#save(store);
-    const lost = this.#enqueued - onDiskTo;
-    this.#isAllOnDisk = lost === 0;
+    this.#isAllOnDisk = onDiskTo === this.#enqueued;
+    const notKept = [...this.#unstored];
+    if (onDiskTo < this.#stored.value)
+      for await (const entry of entriesFrom(store, onDiskTo)) notKept.push(entry);
     await attempt(this.#ledgerWrites.request().then(() => this.#safe.advance(onDiskTo)));
     await Promise.all([attempt(store.close()), attempt(ledger.close())]);
     const error = new Error("the channel was closed before it could store the events");
     this.#stored.abandon(error);
     this.#safe.abandon(error);
-    return lost;
+    // Events with an origin were never safe, so their source will read them again.
+    return notKept.reduce((sum, { batch }) => sum + (batch.origin ? 0 : batch.length), 0);
   }
 
   get #head(): number {

@@ -40,6 +40,8 @@ export interface DurableStore extends Store {
   readonly durable: true;
   /** Where the runtime keeps the ledger. By default, the channel's state directory. */
   readonly ledgerDirectory?: string;
+  /** Those of its `BatchLog`, if that is what it is. Its events then follow the channel when its config changes. */
+  readonly directories?: readonly string[];
   open(): Promise<StoreContents>;
   /** Also called after a failed `open`. */
   close(): Promise<void>;

@@ -12,9 +12,16 @@ export type Json =
 export type LogLevel = "debug" | "info" | "warn" | "error";
 
 /** Where an agent's log lines go. `component` is such as `sink k1`. */
-export type LogWriter = (level: LogLevel, component: string, message: string) => void;
+export interface LogWriter {
+  (level: LogLevel, component: string, message: string): void;
+  /** Resolves once the lines so far are written out, and rejects if one since the last call could not be. */
+  flush?(): Promise<void>;
+}
 
-export type Logger = Readonly<Record<LogLevel, (message: string) => void>>;
+export interface Logger extends Readonly<Record<LogLevel, (message: string) => void>> {
+  /** For a component whose lines are its output. See `LogWriter.flush`. */
+  flush?(): Promise<void> | undefined;
+}
 
 /** What every component is given. One that is nested in another shares its host's. */
 export interface Context {

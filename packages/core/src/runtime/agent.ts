@@ -50,10 +50,12 @@ export class Agent {
 
   private constructor(plan: AgentPlan, options: AgentOptions, lock: Lock) {
     this.#lock = lock;
+    const log: LogWriter = (level, component, message) =>
+      options.log(level, component, this.#redact(message));
     this.#flow = new Flow({
       ...options,
       redact: (text) => this.#redact(text),
-      log: (level, component, message) => options.log(level, component, this.#redact(message)),
+      log: Object.assign(log, { flush: options.log.flush?.bind(options.log) }),
     });
     this.started = this.reload(plan).then(() => {});
     this.finished = this.#lastChange.then(() => this.#flow.untilFinished(this.#stopping.signal));

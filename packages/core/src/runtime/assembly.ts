@@ -10,6 +10,7 @@ import type { Selector, SinkProcessor } from "../plugin/routing.ts";
 import type { Names } from "./changes.ts";
 import { createContext, stateDirectoryOf } from "./context.ts";
 import { createLogger, Monitor, type ComponentKind } from "./monitor.ts";
+import { claimedPaths } from "./stranded.ts";
 
 export interface AssemblySetting {
   readonly registry: Registry;
@@ -36,6 +37,7 @@ export class Assembly {
   readonly sinks = new Map<string, RunningSink>();
   readonly #setting: AssemblySetting;
   readonly #groupOfSink = new Map<string, SinkGroup>();
+  #claimed: readonly string[] = [];
 
   constructor(setting: AssemblySetting) {
     this.#setting = setting;
@@ -60,6 +62,7 @@ export class Assembly {
       plans
         .filter(({ name }) => !all.has(name))
         .map((part) => all.set(part.name, make(part)).get(part.name)!);
+    this.#claimed = claimedPaths(plan);
     const channels = add(this.channels, plan.channels, (channel) => this.#channel(channel));
     const sources = add(this.sources, plan.sources, (source) => this.#source(source));
     const sinks = add(this.sinks, plan.sinks, (sink) => this.#sink(sink));
@@ -76,7 +79,11 @@ export class Assembly {
 
   #channel(plan: ChannelPlan): RunningChannel {
     const parts = this.#partsOf("channel", plan);
-    const runner = new ChannelRunner({ ...parts, component: plan.component });
+    const runner = new ChannelRunner({
+      ...parts,
+      component: plan.component,
+      isClaimed: (path) => this.#claimed.includes(path),
+    });
     runner.changed.listen(this.#setting.onChange);
     return { ...parts, plan, runner };
   }

@@ -28,7 +28,7 @@ export function changesBetween(running: Pick<Assembly, keyof Names>, plan: Agent
       current &&
       isOutdated(current, next) &&
       current.monitor.state !== "failed" &&
-      placeOf(current.plan) === placeOf(next)
+      current.monitor.status().type === next.component.definition.type
     );
   });
   const isReopened = (name: string) => reopen.some((channel) => channel.name === name);
@@ -75,9 +75,4 @@ function outdated<Plan extends Part>(
 /** A reload also gives a component that stopped for good another start. */
 function isOutdated({ plan, monitor }: { plan: Part; monitor: Monitor }, next: Part | undefined): boolean {
   return plan.fingerprint !== next?.fingerprint || monitor.state === "failed";
-}
-
-/** Equal for two channel configs that lead to the same stored events. */
-function placeOf({ component: { definition, config } }: ChannelPlan): string {
-  return JSON.stringify([definition.type, definition.claims?.(config)]);
 }

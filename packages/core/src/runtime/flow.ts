@@ -1,11 +1,13 @@
 import type { AgentPlan, SinkPlan } from "../config/plan.ts";
 import { DeadLetters } from "../dead-letters/dead-letters.ts";
 import type { Letters } from "../dead-letters/letters.ts";
+import { describeError } from "../plugin/errors.ts";
 import type { Receipt } from "../plugin/source.ts";
 import { Condition } from "../util/async.ts";
-import { Assembly, type AssemblySetting, type RunningChannel, type RunningSource } from "./assembly.ts";
+import { Assembly, type AssemblySetting, type RunningSource } from "./assembly.ts";
 import { changesBetween, type Changes } from "./changes.ts";
-import type { ComponentStatus } from "./monitor.ts";
+import { createLogger, type ComponentStatus } from "./monitor.ts";
+import { reportStranded } from "./stranded.ts";
 
 /** How long a sink has to commit what it wrote, once the drain is over. */
 const SINK_STOP_MS = 3000;
@@ -18,12 +20,14 @@ export interface FlowSetting extends Omit<AssemblySetting, "deadLetters" | "onCh
 
 /** The order in which an agent's components start, are replaced and stop. One of those happens at a time. */
 export class Flow {
+  readonly #setting: FlowSetting;
   readonly #assembly: Assembly;
   readonly #deadLetters: DeadLetters;
   /** Notified whenever a backlog, a sink's health or a source's state may have changed. */
   readonly #changed = new Condition();
 
   constructor(setting: FlowSetting) {
+    this.#setting = setting;
     this.#deadLetters = new DeadLetters({
       ...setting,
       putBack: (letters, signal) => this.#putBack(letters, signal),
@@ -75,6 +79,10 @@ export class Flow {
     for (const [name, { runner }] of this.#assembly.channels) runner.setFeeders(this.#replayingFeeders(name));
     for (const { runner } of [...sinks, ...sources]) runner.start();
     this.#deadLetters.configure(plan.deadLetterBytes);
+    const log = createLogger(this.#setting.log, "agent");
+    await reportStranded(plan, this.#setting.stateDirectory, log).catch((error: unknown) =>
+      log.warn(describeError(error)),
+    );
     await Promise.race([
       Promise.all(sources.map(({ runner }) => runner.started)),
       this.#changed.until(() => false, stopping, 2 * RELOAD_WAIT_MS),
@@ -104,7 +112,6 @@ export class Flow {
       !stop.channels.some((name) => this.#isDraining(name, ({ runner }) => !runner.isFailing));
     await this.#changed.until(isDrained, giveUpDraining, waitMs);
     await Promise.all(stop.sinks.map((name) => this.#assembly.sinks.get(name)!.runner.stop(SINK_STOP_MS)));
-    if (waitMs !== undefined) channels.forEach(reportStranded);
     const lost = await Promise.all([
       ...channels.map(({ runner }) => runner.close()),
       ...reopen.map((plan) => this.#assembly.reopen(plan)),
@@ -150,10 +157,4 @@ export class Flow {
     await receipt.accepted;
     return receipt;
   }
-}
-
-function reportStranded({ runner, monitor }: RunningChannel): void {
-  const backlog = runner.channel?.backlog ?? 0;
-  if (backlog > 0)
-    monitor.log.warn(`still holds ${backlog} events, which are kept until it is configured as before`);
 }
