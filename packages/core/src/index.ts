@@ -9,6 +9,7 @@ export type * from "./plugin/channel.ts";
 export type * from "./plugin/config-filter.ts";
 export type * from "./plugin/context.ts";
 export * from "./plugin/define.ts";
+export type * from "./plugin/deserializer.ts";
 export { discoverPlugins, moduleFolders } from "./plugin/discovery.ts";
 export {
   describeError,

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { ChannelStore } from "./channel.ts";
 import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
 import type { Context } from "./context.ts";
+import type { Deserializer } from "./deserializer.ts";
 import type {
   Interceptor,
   Selector,
@@ -25,6 +26,7 @@ export interface Kinds {
   selector: { instance: Selector; context: SelectorContext };
   sink_processor: { instance: SinkProcessor; context: SinkProcessorContext };
   serializer: { instance: Serializer; context: Context };
+  deserializer: { instance: Deserializer; context: Context };
 }
 
 export type Kind = keyof Kinds;
@@ -87,3 +89,4 @@ export const defineInterceptor = definerOf("interceptor");
 export const defineSelector = definerOf("selector");
 export const defineSinkProcessor = definerOf("sink_processor");
 export const defineSerializer = definerOf("serializer");
+export const defineDeserializer = definerOf("deserializer");
