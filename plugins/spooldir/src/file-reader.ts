@@ -1,0 +1,130 @@
+import { closeSync, fstatSync } from "node:fs";
+import { basename } from "node:path";
+import { Batch, type Deserialized, type Deserializer, type SourceContext } from "@millrace/core";
+import { multilineOf, type Multiline } from "@millrace/lines";
+import type { Config } from "./config.ts";
+import type { LineInput } from "./deserializers/line.ts";
+import { gunzipped, isGzip, plainBytes } from "./file-bytes.ts";
+import { hasSample, openToRead, readAt, takeSample } from "./sample.ts";
+import { idOf, type SpoolFile } from "./spool-file.ts";
+
+const ZEROS = Buffer.alloc(64);
+/** An event must move its stream on. No byte offset is mistaken for this position. */
+const EMPTY_POSITION = 0.5;
+const EMPTY_EVENT: Deserialized = {
+  batch: Batch.from([{ body: "" }]),
+  ends: Float64Array.of(EMPTY_POSITION),
+  next: { position: EMPTY_POSITION },
+};
+
+/**
+ * - `finished`: it has settled, and all its events were emitted.
+ * - `unsettled`: it was read as far as it can be for now.
+ * - `rewritten`: it no longer holds what its stream came from.
+ * - `replaced`: another file has its name.
+ * - a fault: it has settled, and cannot be read on.
+ */
+export type Outcome = "finished" | "unsettled" | "rewritten" | "replaced" | { readonly fault: unknown };
+
+/** Gives a file one turn, in which it emits the events that the file holds past its stream's position. */
+export class FileReader {
+  readonly #config: Config;
+  readonly #context: SourceContext;
+  readonly #deserializer: Deserializer;
+  readonly #multiline: Multiline | undefined;
+
+  constructor(config: Config, context: SourceContext) {
+    this.#config = config;
+    this.#context = context;
+    this.#deserializer = context.create(config.deserializer);
+    this.#multiline = multilineOf(config, context.log.warn);
+  }
+
+  unpacks(descriptor: number): boolean {
+    return (this.#config.gunzip ?? !this.#deserializer.takesRawBytes) && isGzip(descriptor);
+  }
+
+  async read(file: SpoolFile): Promise<Outcome> {
+    let descriptor: number | undefined;
+    try {
+      return await this.#readOpen(file, (descriptor = openToRead(file.path)));
+    } catch (fault) {
+      return { fault };
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  async #readOpen(file: SpoolFile, descriptor: number): Promise<Outcome> {
+    const reading = file.reading!;
+    const stats = fstatSync(descriptor);
+    if (idOf(stats) !== file.id) return "replaced";
+    file.update(stats);
+    if (!reading.isVerified) {
+      if (file.size < reading.sample[0] || !hasSample(descriptor, reading.sample)) return "rewritten";
+      reading.sample = takeSample(descriptor, file.size);
+      reading.isVerified = true;
+    }
+
+    const isSettled = Date.now() >= file.settlesAt(this.#config.settleTime);
+    const isWhole = isSettled || (file.isMovedIn && file.size > 0);
+    try {
+      if (!file.isRead) await this.#emitRest(file, descriptor, isWhole);
+    } catch (fault) {
+      // What looks like damage may be a copy that is under way.
+      if (isSettled) throw fault;
+      file.isMovedIn = false;
+    }
+    return isSettled && file.isRead ? "finished" : "unsettled";
+  }
+
+  async #emitRest(file: SpoolFile, descriptor: number, isWhole: boolean): Promise<void> {
+    const { inputCharset: charset, decodeErrorPolicy } = this.#config;
+    const { signal, isReady, ready } = this.#context;
+    const isPacked = this.unpacks(descriptor);
+    if (!isWhole && (isPacked || isUnfilled(descriptor, file.size))) return;
+
+    const plain = plainBytes(descriptor, file.size);
+    const bytes = isPacked ? gunzipped(plain) : plain;
+    const input: LineInput = {
+      isWhole,
+      charset,
+      decodeErrorPolicy,
+      multiline: this.#multiline,
+      read: bytes.read,
+    };
+    try {
+      for await (const block of this.#deserializer.read(input, file.cursor)) {
+        await this.#emit(file, block);
+        if (!isReady()) await ready();
+        if (signal.aborted) return;
+      }
+    } finally {
+      await bytes.close?.();
+    }
+    // As in Flume, an empty file gives one empty event.
+    if (isWhole && file.reading!.stream.position === 0) await this.#emit(file, EMPTY_EVENT);
+    file.isRead = isWhole || (file.size > 0 && file.cursor.position === file.size);
+  }
+
+  async #emit(file: SpoolFile, { batch, ends, next }: Deserialized): Promise<void> {
+    const { fileHeader, fileHeaderKey, basenameHeader, basenameHeaderKey } = this.#config;
+    const { count } = this.#context;
+    const reading = file.reading!;
+    if (fileHeader) batch = batch.withHeader(fileHeaderKey, file.path);
+    if (basenameHeader) batch = batch.withHeader(basenameHeaderKey, basename(file.path));
+    const mark = file.markWith(reading.sample, next.state);
+    const { accepted } = await reading.stream.emit(batch, ends, { position: next.position, mark });
+    reading.state = next.state;
+    count("AppendBatchReceivedCount");
+    accepted.then(
+      () => count("AppendBatchAcceptedCount"),
+      () => {},
+    );
+  }
+}
+
+/** Some copiers give a file its full size first, and fill it in afterwards. */
+function isUnfilled(descriptor: number, size: number): boolean {
+  return size >= ZEROS.length && ZEROS.equals(readAt(descriptor, size - ZEROS.length, ZEROS.length));
+}

@@ -1,0 +1,33 @@
+import { basename } from "node:path";
+import type { SpoolStreams } from "./finisher.ts";
+import { statOf, type Inventory } from "./inventory.ts";
+import type { Listing } from "./listing.ts";
+import { hasSample, withFile } from "./sample.ts";
+import { idOf, SpoolFile } from "./spool-file.ts";
+
+/** Finds the files of the saved streams. They are read first, and in the order that they had. */
+export function restoreFiles(streams: SpoolStreams, inventory: Inventory, listing: Listing): void {
+  const finishing = new Set(streams.shared?.finishing);
+  streams.shared = { finishing: [] };
+  for (const stream of streams) {
+    const file = SpoolFile.restore(stream);
+    const stats = listing.takesFile(basename(file.path)) ? statOf(file.path) : undefined;
+    if (finishing.has(file.id) && !(stats && idOf(stats) === file.id)) {
+      stream.end();
+      continue;
+    }
+    // A volume that was moved or restored has the same files under new inodes.
+    if (stats && file.isAs(stats)) file.id = idOf(stats);
+    const isThere = stats !== undefined && idOf(stats) === file.id;
+    if (isThere && !(stats.size >= file.size && holdsSample(file))) stream.interrupt();
+    inventory.restore(file, isThere);
+  }
+}
+
+function holdsSample({ path, reading }: SpoolFile): boolean {
+  try {
+    return withFile(path, (descriptor) => hasSample(descriptor, reading!.sample));
+  } catch {
+    return false;
+  }
+}
