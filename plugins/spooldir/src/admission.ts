@@ -60,7 +60,8 @@ function startOf(file: SpoolFile, descriptor: number, parts: AdmissionParts): Cu
   const { config, flumeTracker, reader, log } = parts;
   const offset = flumeTracker.take(file);
   const marker = usesMarkers(config) ? readMarker(config, file.path) : undefined;
-  if (marker === "blank") return file.hasChanged ? { position: 0 } : undefined;
+  if (marker && "writtenMs" in marker)
+    return file.hasChanged || file.isNewerThan(marker.writtenMs) ? { position: 0 } : undefined;
   if (marker) {
     const { sample, state, id, modifiedMs } = marker.mark;
     const isIntact = file.size >= sample[0] && hasSample(descriptor, sample);

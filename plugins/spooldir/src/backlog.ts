@@ -19,13 +19,13 @@ export class Backlog {
 
   add(file: SpoolFile): void {
     this.#files.push(file);
-    // As in Flume, `random` is the order in which the directory lists them.
-    this.#isSorted = this.#order === "random";
+    this.#isSorted = false;
   }
 
   take(): SpoolFile | undefined {
     if (!this.#isSorted) {
-      const sign = this.#order === "oldest" ? 1 : -1;
+      // `random` promises no order. It is there to spare Flume a listing for each file.
+      const sign = this.#order === "youngest" ? -1 : 1;
       // Flume compares whole milliseconds.
       this.#files.sort(
         (a, b) => sign * (Math.floor(b.modifiedMs) - Math.floor(a.modifiedMs)) || compareNames(b, a),

@@ -5,9 +5,6 @@ import { ByteCursor } from "./avro/byte-cursor.ts";
 import { readBlocks, readHeader } from "./avro/container.ts";
 import type { SpoolFile } from "./spool-file.ts";
 
-/** A file that was modified this long after Flume's last commit is not the one that Flume was reading. */
-const CLOCK_SLACK_MS = 60_000;
-
 /** How far Flume got in the file that it was reading: an Avro container with one offset per commit. */
 export class FlumeTracker {
   readonly #path: string;
@@ -38,7 +35,8 @@ export class FlumeTracker {
   }
 
   /** Where Flume stopped, if it was in this file. */
-  take({ path, size, modifiedMs }: SpoolFile): number | undefined {
+  take(file: SpoolFile): number | undefined {
+    const { path, size } = file;
     if (!this.#saved) return undefined;
     const { target, offset, writtenMs } = this.#saved;
     // A relative path is from Flume's working directory, which may not be ours.
@@ -46,7 +44,7 @@ export class FlumeTracker {
       return undefined;
     this.#saved = undefined;
     this.#isUsed = true;
-    return offset >= 0 && offset <= size && modifiedMs <= writtenMs + CLOCK_SLACK_MS ? offset : undefined;
+    return offset >= 0 && offset <= size && !file.isNewerThan(writtenMs) ? offset : undefined;
   }
 
   /** Call it once the streams are saved. A tracker left behind would apply to the next file of that name. */

@@ -1,5 +1,5 @@
 import { statSync, type Stats } from "node:fs";
-import { describeError, Queue, type SourceContext } from "@millrace/core";
+import { Condition, describeError, Queue, type SourceContext } from "@millrace/core";
 import { Backlog } from "./backlog.ts";
 import type { Config } from "./config.ts";
 import { idOf, SpoolFile } from "./spool-file.ts";
@@ -14,6 +14,8 @@ export class Inventory {
   readonly turns = new Queue<SpoolFile>();
   /** Those that are resting or set aside. */
   readonly waiting = new Set<SpoolFile>();
+  /** Notified when a file is queued. */
+  readonly queued = new Condition();
   readonly #config: Config;
   readonly #context: Pick<SourceContext, "log" | "count">;
   readonly #byPath = new Map<string, SpoolFile>();
@@ -24,6 +26,11 @@ export class Inventory {
     this.backlog = new Backlog(config.consumeOrder);
     this.#config = config;
     this.#context = context;
+  }
+
+  get hasResting(): boolean {
+    for (const { stage } of this.waiting) if (stage === "resting") return true;
+    return false;
   }
 
   knows(path: string): boolean {
@@ -78,6 +85,7 @@ export class Inventory {
     file.stage = "queued";
     if (file.reading) this.turns.push(file);
     else this.backlog.add(file);
+    this.queued.notify();
   }
 
   rest(file: SpoolFile): void {

@@ -44,7 +44,12 @@ export class Listing {
     return touched;
   }
 
-  takesFile(name: string): boolean {
+  /** Whether a path that was saved under an earlier config, or in another place, is still ours. */
+  takesPath(path: string): boolean {
+    return path.startsWith(join(this.#config.spoolDir, "/")) && this.#takesFile(basename(path));
+  }
+
+  #takesFile(name: string): boolean {
     const { fileSuffix, includePattern } = this.#config;
     return !name.endsWith(fileSuffix) && !this.#skips(name) && (includePattern?.matches(name) ?? true);
   }
@@ -100,7 +105,7 @@ export class Listing {
     try {
       for (let entry; (entry = entries.readSync());) {
         if (!entry.isDirectory()) {
-          if (!this.takesFile(entry.name)) continue;
+          if (!this.#takesFile(entry.name)) continue;
           const path = join(directory, entry.name);
           if (entry.name.includes("\ufffd") && !existsSync(path)) this.#reportGarbled(path);
           else visit(path);
@@ -128,7 +133,7 @@ export class Listing {
       return watch(directory, (event, name) => {
         // The directory's own removal or renaming is reported under its own name.
         if (event === "rename" && name === basename(directory)) unwatch();
-        if (!name || !this.takesFile(name)) return;
+        if (!name || !this.#takesFile(name)) return;
         const path = join(directory, name);
         this.#touched.set(path, event === "rename" && this.#touched.get(path) !== false);
         this.#onEvent();

@@ -22,16 +22,21 @@ export function writeMarker(config: Config, path: string, checkpoint: Checkpoint
   return changed;
 }
 
-/** `blank` is a marker of Flume's, or one whose content a crash or a full disk cut short. */
-export function readMarker(config: Config, path: string): Checkpoint<Mark> | "blank" | undefined {
+/** Only the time is known of a marker of Flume's, or of one that a crash or a full disk cut short. */
+export function readMarker(
+  config: Config,
+  path: string,
+): Checkpoint<Mark> | { readonly writtenMs: number } | undefined {
   const marker = markerOf(config, path);
-  if (!statSync(marker, { throwIfNoEntry: false })) return undefined;
+  const stats = statSync(marker, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const blank = { writtenMs: stats.mtimeMs };
   const text = readFileSync(marker, "utf8");
   try {
     const checkpoint = JSON.parse(text) as Checkpoint<Mark>;
-    return Array.isArray(checkpoint.mark.sample) ? checkpoint : "blank";
+    return Array.isArray(checkpoint.mark.sample) ? checkpoint : blank;
   } catch {
-    return "blank";
+    return blank;
   }
 }
 

@@ -1,17 +1,24 @@
-import { basename } from "node:path";
 import type { SpoolStreams } from "./finisher.ts";
+import type { FlumeTracker } from "./flume-tracker.ts";
 import { statOf, type Inventory } from "./inventory.ts";
 import type { Listing } from "./listing.ts";
 import { hasSample, withFile } from "./sample.ts";
 import { idOf, SpoolFile } from "./spool-file.ts";
 
 /** Finds the files of the saved streams. They are read first, and in the order that they had. */
-export function restoreFiles(streams: SpoolStreams, inventory: Inventory, listing: Listing): void {
+export function restoreFiles(
+  streams: SpoolStreams,
+  inventory: Inventory,
+  listing: Listing,
+  flumeTracker: FlumeTracker,
+): void {
   const finishing = new Set(streams.shared?.finishing);
   streams.shared = { finishing: [] };
   for (const stream of streams) {
     const file = SpoolFile.restore(stream);
-    const stats = listing.takesFile(basename(file.path)) ? statOf(file.path) : undefined;
+    // A crash may have come between taking over Flume's offset and removing its tracker.
+    flumeTracker.take(file);
+    const stats = listing.takesPath(file.path) ? statOf(file.path) : undefined;
     if (finishing.has(file.id) && !(stats && idOf(stats) === file.id)) {
       stream.end();
       continue;

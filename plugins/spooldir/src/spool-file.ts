@@ -5,6 +5,8 @@ import type { Sample } from "./sample.ts";
 
 /** However long a file grew, it is finished after this many times `settleTime`. */
 const MOST_SETTLE_TIMES = 30;
+/** How far the clocks of two file systems, or the times that a plain copy gives, may be apart. */
+const CLOCK_SLACK_MS = 60_000;
 
 /** What is saved with a position, to find the file again and know that it is the same. */
 export type Mark = {
@@ -80,6 +82,11 @@ export class SpoolFile {
 
   markWith(sample: Sample, state: Json | undefined): Mark {
     return { path: this.path, id: this.id, modifiedMs: this.modifiedMs, sample, state };
+  }
+
+  /** It was modified well after a record of it was written, so the record is of other content. */
+  isNewerThan(writtenMs: number): boolean {
+    return this.modifiedMs > writtenMs + CLOCK_SLACK_MS;
   }
 
   isAs(stats: Stats): boolean {

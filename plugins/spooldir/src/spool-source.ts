@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { Condition, type Source, type SourceContext } from "@millrace/core";
+import type { Source, SourceContext } from "@millrace/core";
 import { admitGroup, type AdmissionParts } from "./admission.ts";
 import { trackerDirectoryOf, type Config } from "./config.ts";
 import { FileReader } from "./file-reader.ts";
@@ -25,7 +25,6 @@ export class SpoolSource implements Source {
   readonly #inventory: Inventory;
   readonly #listing: Listing;
   readonly #reader: FileReader;
-  readonly #woken = new Condition();
   #opened: (AdmissionParts & { readonly finisher: Finisher }) | undefined;
   #running: Promise<void> | undefined;
   #lostAtOpen: SpoolFile[] = [];
@@ -38,7 +37,7 @@ export class SpoolSource implements Source {
     this.#config = config;
     this.#context = context;
     this.#inventory = new Inventory(config, context);
-    this.#listing = new Listing(config, context.log, () => this.#woken.notify());
+    this.#listing = new Listing(config, context.log, () => this.#inventory.queued.notify());
     this.#reader = new FileReader(config, context);
   }
 
@@ -54,7 +53,8 @@ export class SpoolSource implements Source {
     if (streams.isNew) await streams.save();
     const flumeTracker = new FlumeTracker(trackerDirectory);
     await flumeTracker.load(context.log);
-    restoreFiles(streams, inventory, this.#listing);
+    restoreFiles(streams, inventory, this.#listing, flumeTracker);
+    await flumeTracker.removeIfUsed();
     context.signal.throwIfAborted();
     this.#lostAtOpen = this.#sweep();
     for (const { reading } of this.#lostAtOpen) reading!.stream.interrupt();
@@ -87,17 +87,17 @@ export class SpoolSource implements Source {
 
   async #run(): Promise<void> {
     const { signal, isReady, ready } = this.#context;
-    const { turns, backlog, waiting } = this.#inventory;
+    const { turns, backlog, waiting, queued } = this.#inventory;
     while (!signal.aborted) {
       this.#look();
       if (this.#holdingUp?.stage !== "resting" || this.#holdingUp.hasChanged) this.#holdingUp = undefined;
       const holder = this.#holdingUp;
-      if (
-        holder ? Date.now() < holder.settlesAt(this.#config.settleTime) : turns.length + backlog.length === 0
-      ) {
-        const dueAt = waiting.size > 0 ? Math.min(this.#tickAt, this.#sweepAt) : this.#sweepAt;
-        await this.#woken.until(
-          () => this.#listing.hasTouched,
+      const hasWork = () =>
+        holder ? Date.now() >= holder.settlesAt(this.#config.settleTime) : turns.length + backlog.length > 0;
+      if (!hasWork()) {
+        const dueAt = this.#inventory.hasResting ? Math.min(this.#tickAt, this.#sweepAt) : this.#sweepAt;
+        await queued.until(
+          () => hasWork() || this.#listing.hasTouched,
           signal,
           Math.max(1, dueAt - performance.now()),
         );

@@ -8,7 +8,7 @@ import {
   type Multiline,
 } from "@millrace/lines";
 
-const BLOCK_BYTES = 1024 * 1024;
+const BLOCK_BYTES = 512 * 1024;
 const DEFAULT_LINE_BYTES = 8 * 1024 * 1024;
 /** Flume counts Java's characters, and in UTF-8 one takes at most this. */
 const BYTES_PER_CHARACTER = 3;
