@@ -1,6 +1,5 @@
-import { field, type Column, type z } from "@millrace/core";
-import { copyShort, GREATER_THAN, LESS_THAN, SPACE } from "./bytes.ts";
-import { Spans } from "./columns.ts";
+import { Column, field, type z } from "@millrace/core";
+import { copyShort, GREATER_THAN, LESS_THAN, LF, SPACE } from "./bytes.ts";
 import type { Message } from "./message.ts";
 
 const FIELDS = ["priority", "version", "timestamp", "hostname"] as const;
@@ -20,18 +19,20 @@ function keptFields(text: string): KeptFields {
   return Object.fromEntries(FIELDS.map((name) => [name, words.includes(name)])) as KeptFields;
 }
 
-/** The bodies of a batch. They stay where they were received, unless only some fields are kept. */
+/** The bodies of a batch. They stay in the buffer that they were received in, unless only some fields are kept. */
 export class Bodies {
   readonly #data: Buffer;
   readonly #kept: KeptFields;
-  readonly #spans: Spans;
+  readonly #starts: Uint32Array;
+  readonly #ends: Uint32Array;
   #target: Buffer;
   #size = 0;
 
   constructor(data: Buffer, length: number, kept: KeptFields) {
     this.#data = data;
     this.#kept = kept;
-    this.#spans = new Spans(length);
+    this.#starts = new Uint32Array(length);
+    this.#ends = new Uint32Array(length);
     this.#target = typeof kept === "string" ? data : Buffer.allocUnsafe(data.length);
   }
 
@@ -43,16 +44,23 @@ export class Bodies {
       start = message.bodyStart;
       end = message.bodyEnd;
     }
-    if (typeof kept === "string") return this.#spans.set(row, start, end);
-    const from = this.#size;
+    if (typeof kept === "string") {
+      this.#starts[row] = start;
+      this.#ends[row] = end;
+      return;
+    }
+    this.#starts[row] = this.#size;
     if (!isWhole) this.#appendFields(message, kept);
-    this.#reserve(end - start);
+    this.#reserve(end - start + 1);
     this.#size += this.#data.copy(this.#target, this.#size, start, end);
-    this.#spans.set(row, from, this.#size);
+    this.#ends[row] = this.#size;
+    this.#target[this.#size++] = LF;
   }
 
+  /** This overwrites the messages' headers. */
   finish(): Column {
-    return this.#spans.over(this.#target)!;
+    if (typeof this.#kept === "string") closeUp(this.#data, this.#starts, this.#ends);
+    return new Column(this.#target, this.#starts, this.#ends);
   }
 
   #appendFields(message: Message, kept: Exclude<KeptFields, string>): void {
@@ -77,5 +85,20 @@ export class Bodies {
   #reserve(size: number): void {
     if (this.#size + size > this.#target.length)
       this.#target = Buffer.concat([this.#target], 2 * (this.#size + size));
+  }
+}
+
+/**
+ * Moves the bodies together, with a line feed after each where there is room. Sinks and file channels then write
+ * them as they lie, which costs less than their gathering them into another buffer.
+ */
+function closeUp(data: Buffer, starts: Uint32Array, ends: Uint32Array): void {
+  for (let row = 0, at = starts[0]!; row < starts.length; row++) {
+    const start = starts[row]!;
+    const end = ends[row]!;
+    if (at < start) data.copyWithin(at, start, end);
+    starts[row] = at;
+    ends[row] = at += end - start;
+    if (at < (row + 1 < starts.length ? starts[row + 1]! : data.length)) data[at++] = LF;
   }
 }

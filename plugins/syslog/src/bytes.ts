@@ -24,3 +24,11 @@ export function copyShort(
   while (start < end) target[at++] = source[start++]!;
   return at;
 }
+
+/** Whether the bytes at two places are the same. `size` is at least 4. */
+export function isSame(words: DataView, first: number, second: number, size: number): boolean {
+  const last = size - 4;
+  for (let at = 0; at < last; at += 4)
+    if (words.getInt32(first + at, true) !== words.getInt32(second + at, true)) return false;
+  return words.getInt32(first + last, true) === words.getInt32(second + last, true);
+}

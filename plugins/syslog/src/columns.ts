@@ -6,33 +6,41 @@ import { copyShort, ZERO } from "./bytes.ts";
 const NO_ROWS = new Uint32Array(0);
 const NO_BYTES = Buffer.alloc(0);
 const TIME_DIGITS = 13;
+const FEW_ROWS = 64;
 
-/** Where each row's value lies. A row that is never set has none. */
+/** Where each row's value lies. Rows are set in order, and one that is passed over has no value. */
 export class Spans {
-  readonly #length: number;
-  #starts = NO_ROWS;
-  #ends = NO_ROWS;
+  readonly #mostRows: number;
+  #starts: Uint32Array = NO_ROWS;
+  #ends: Uint32Array = NO_ROWS;
 
-  constructor(length: number) {
-    this.#length = length;
+  constructor(mostRows: number) {
+    this.#mostRows = mostRows;
   }
 
   set(row: number, start: number, end: number): void {
-    if (this.#starts === NO_ROWS) this.#allocate();
+    if (row >= this.#starts.length) this.#grow(row + 1);
     this.#starts[row] = start;
     this.#ends[row] = end;
   }
 
   /** Nothing if no row was set. */
-  over(data: Buffer): Column | undefined {
-    return this.#starts === NO_ROWS ? undefined : new Column(data, this.#starts, this.#ends);
+  over(data: Buffer, length: number): Column | undefined {
+    if (this.#starts === NO_ROWS) return undefined;
+    if (length > this.#starts.length) this.#grow(length);
+    return new Column(data, this.#starts.subarray(0, length), this.#ends.subarray(0, length));
   }
 
-  #allocate(): void {
-    // A view of a fresh buffer, unlike a typed array, is neither zeroed nor, when small, allocated singly.
-    const { buffer, byteOffset } = Buffer.allocUnsafe(8 * this.#length);
-    this.#starts = new Uint32Array(buffer, byteOffset, this.#length).fill(1);
-    this.#ends = new Uint32Array(buffer, byteOffset + 4 * this.#length, this.#length).fill(0);
+  #grow(needed: number): void {
+    const length = needed <= FEW_ROWS ? Math.min(FEW_ROWS, this.#mostRows) : this.#mostRows;
+    // Small buffers come from a pool, where a typed array would be allocated singly.
+    const { buffer, byteOffset } = Buffer.allocUnsafe(8 * length);
+    const starts = new Uint32Array(buffer, byteOffset, length).fill(1);
+    const ends = new Uint32Array(buffer, byteOffset + 4 * length, length).fill(0);
+    starts.set(this.#starts);
+    ends.set(this.#ends);
+    this.#starts = starts;
+    this.#ends = ends;
   }
 }
 
@@ -41,17 +49,18 @@ export class Choices {
   readonly #table: Column;
   readonly #spans: Spans;
 
-  constructor(table: Column, length: number) {
+  constructor(table: Column, mostRows: number) {
     this.#table = table;
-    this.#spans = new Spans(length);
+    this.#spans = new Spans(mostRows);
   }
 
   set(row: number, choice: number): void {
     this.#spans.set(row, this.#table.starts[choice]!, this.#table.ends[choice]!);
   }
 
-  finish(): Column | undefined {
-    return this.#spans.over(this.#table.data);
+  finish(length: number): HeaderValues | undefined {
+    const column = this.#spans.over(this.#table.data, length);
+    return length === 1 ? column?.text(0) : column;
   }
 }
 
@@ -60,7 +69,6 @@ export class Choices {
  * into the received bytes would not do: a channel copies every row of a column that pins far more than it uses.
  */
 export class Texts {
-  readonly #length: number;
   readonly #spans: Spans;
   #data = NO_BYTES;
   #lastStart = 0;
@@ -68,9 +76,8 @@ export class Texts {
   #rowsSet = 0;
   #lastTime = NaN;
 
-  constructor(length: number) {
-    this.#length = length;
-    this.#spans = new Spans(length);
+  constructor(mostRows: number) {
+    this.#spans = new Spans(mostRows);
   }
 
   /** An empty value leaves the row without one. */
@@ -93,9 +100,9 @@ export class Texts {
     this.#setToLast(row);
   }
 
-  finish(): HeaderValues | undefined {
-    const isShared = this.#rowsSet === this.#length && this.#lastStart === 0;
-    return isShared ? this.#data.toString("utf8", 0, this.#size) : this.#spans.over(this.#data);
+  finish(length: number): HeaderValues | undefined {
+    const isShared = this.#rowsSet === length && this.#lastStart === 0;
+    return isShared ? this.#data.toString("utf8", 0, this.#size) : this.#spans.over(this.#data, length);
   }
 
   #isLast(source: Buffer, start: number, end: number): boolean {

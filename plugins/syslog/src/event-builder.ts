@@ -9,7 +9,7 @@ const NUMBERS = Column.from(Array.from({ length: 125 }, (_, number) => String(nu
 const STATUSES = Column.from(["Invalid", "Incomplete"]);
 const INFERENCES = Column.from(["host", "timestamp", "host timestamp"]);
 
-/** Gives the messages of one batch Flume's headers and bodies. */
+/** Gives the messages of one batch Flume's headers and bodies. Adjoining messages may share a set of headers. */
 export class EventBuilder {
   invalid = 0;
   incomplete = 0;
@@ -25,6 +25,9 @@ export class EventBuilder {
   readonly #host: Texts;
   readonly #status: Choices;
   readonly #inferred: Choices;
+  readonly #headerSetOfRow: Uint32Array;
+  #headerSets = 0;
+  #rows = 0;
 
   constructor(data: Buffer, length: number, dialect: Dialect, kept: KeptFields, now: number) {
     this.#data = data;
@@ -39,13 +42,20 @@ export class EventBuilder {
     this.#host = new Texts(length);
     this.#status = new Choices(STATUSES, length);
     this.#inferred = new Choices(INFERENCES, length);
+    this.#headerSetOfRow = new Uint32Array(length);
   }
 
-  set(row: number, message: Message, start: number, end: number, isCut: boolean, address: Buffer): void {
+  /** Adds an event, with the headers that were set last. */
+  add(message: Message, start: number, end: number): void {
+    this.#headerSetOfRow[this.#rows] = this.#headerSets - 1;
+    this.#bodies.set(this.#rows++, message, start, end);
+  }
+
+  setHeaders(message: Message, isCut: boolean, address: Buffer): void {
+    const row = this.#headerSets++;
     const data = this.#data;
     const { isStrict } = this.#dialect;
     const isValid = message.level >= (isStrict ? STAMP : PRIORITY);
-    this.#bodies.set(row, message, start, end);
     if (isValid || !isStrict) {
       this.#facility.set(row, message.priority >> 3);
       this.#severity.set(row, message.priority & 7);
@@ -66,17 +76,24 @@ export class EventBuilder {
     if (isCut || !isValid) this.#status.set(row, isCut ? 1 : 0);
   }
 
+  #valuesOf(builder: Choices | Texts): HeaderValues | undefined {
+    const values = builder.finish(this.#headerSets);
+    return typeof values === "object" && values.length < this.#rows
+      ? values.select(this.#headerSetOfRow)
+      : values;
+  }
+
   finish(more: readonly [string, HeaderValues][]): Batch {
     const { priorityHeader, versionHeader } = this.#dialect;
     const headers: [string, HeaderValues | undefined][] = [
-      ["Facility", this.#facility.finish()],
-      ["Severity", this.#severity.finish()],
-      [priorityHeader, this.#priority.finish()],
-      [versionHeader, this.#version.finish()],
-      ["timestamp", this.#timestamp.finish()],
-      ["host", this.#host.finish()],
-      ["flume.syslog.status", this.#status.finish()],
-      ["syslog.inferred", this.#inferred.finish()],
+      ["Facility", this.#valuesOf(this.#facility)],
+      ["Severity", this.#valuesOf(this.#severity)],
+      [priorityHeader, this.#valuesOf(this.#priority)],
+      [versionHeader, this.#valuesOf(this.#version)],
+      ["timestamp", this.#valuesOf(this.#timestamp)],
+      ["host", this.#valuesOf(this.#host)],
+      ["flume.syslog.status", this.#valuesOf(this.#status)],
+      ["syslog.inferred", this.#valuesOf(this.#inferred)],
       ...more,
     ];
     const present = headers.filter((header): header is [string, HeaderValues] => header[1] !== undefined);

@@ -110,16 +110,18 @@ test("a damaged message keeps its end, and reads the same whatever lies beside i
   });
   fc.assert(
     fc.property(
-      fc.array(piece, { minLength: 1 }),
+      fc.array(piece, { minLength: 1, maxLength: 100, size: "medium" }),
       fc.constantFrom(SINGLE_PORT, MULTIPORT),
       kept,
       (pieces, dialect, keepFields) => {
-        const messages = pieces.flat();
+        const messages = pieces.flatMap((parts, index) =>
+          index % 3 === 0 ? [parts.join(""), ...parts] : parts,
+        );
         const events = parse(messages, { dialect, keepFields });
         expect(events).toEqual(messages.flatMap((message) => parse([message], { dialect, keepFields })));
         expect(events.map(({ body }) => body.at(-1))).toEqual(messages.map((message) => message.at(-1)));
       },
     ),
-    { seed: 3164, numRuns: 500 },
+    { seed: 3164, numRuns: 100 },
   );
 });

@@ -1,12 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import type { JavaZone, SourceContext } from "@millrace/core";
 import type { KeptFields } from "./bodies.ts";
+import { isSame } from "./bytes.ts";
 import { Calendar } from "./calendar.ts";
 import type { CustomFormat } from "./custom-format.ts";
 import type { Dialect } from "./dialect.ts";
 import { EventBuilder } from "./event-builder.ts";
 import { CUT, Frames, REST, WHOLE } from "./frames.ts";
-import { Message } from "./message.ts";
+import { EVERYTHING, Message } from "./message.ts";
 import { senderHeaders, type Run, type Sender } from "./senders.ts";
 import { Stamp } from "./stamp.ts";
 
@@ -24,7 +25,7 @@ interface CheckedRun extends Run {
 
 /**
  * Turns messages into batches, with no string or object for each. Add one sender's messages to `frames` and
- * call `endRun`; do so for any number of senders; then `emit` the buffer that they all lie in.
+ * call `endRun`; do so for any number of senders; then `emit` the buffer that they all lie in, and give it up.
  */
 export class Parser {
   readonly frames = new Frames();
@@ -68,17 +69,36 @@ export class Parser {
     const { address } = run.sender;
     const message = this.#message;
     const mayBeGarbled = run.needsUtf8 && !isUtf8(data.subarray(table[3 * firstRow], table[3 * run.end - 2]));
+    const words = new DataView(data.buffer, data.byteOffset, data.length);
+    // Where the last header that was parsed lies. In a burst, the next message often starts with the same bytes.
+    let headerStart = 0;
+    let headerSize = 0;
     for (let row = firstRow; row < run.end; row++) {
       const start = table[3 * row]!;
       const end = table[3 * row + 1]!;
       const kind = table[3 * row + 2]!;
       const isGarbled = mayBeGarbled && kind === WHOLE && !isUtf8(data.subarray(start, end));
+      const isSound = kind === WHOLE && !isGarbled;
+      if (
+        isSound &&
+        headerSize > 0 &&
+        headerSize <= end - start &&
+        isSame(words, headerStart, start, headerSize)
+      ) {
+        message.bodyStart = start + headerSize;
+        message.bodyEnd = end;
+        events.add(message, start, end);
+        continue;
+      }
       message.clear();
       if (kind !== REST && !isGarbled && message.readPriority(data, start, end)) {
         if (!format?.read(data, start, end, message, this.#calendar.now))
           message.readStandard(data, end, this.#stamp, dialect.isStrict);
       }
-      events.set(row, message, start, end, kind === CUT, address);
+      headerStart = start;
+      headerSize = isSound && !format && message.level === EVERYTHING ? message.bodyStart - start : 0;
+      events.setHeaders(message, kind === CUT, address);
+      events.add(message, start, end);
     }
   }
 }
