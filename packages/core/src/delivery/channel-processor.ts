@@ -1,11 +1,13 @@
 import type { DeadLetters } from "../dead-letters/dead-letters.ts";
 import type { Batch } from "../events/batch.ts";
-import type { Interceptor, Selector } from "../plugin/routing.ts";
+import type { Interceptor, Route, Selector, Unrouted } from "../plugin/routing.ts";
+import type { Sequence } from "../plugin/sink.ts";
 import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
-import { Condition, unwatched } from "../util/async.ts";
+import { Condition, deferred, unwatched } from "../util/async.ts";
 import type { ChannelRunner } from "./channel-runner.ts";
-import { intercept } from "./interceptor-chain.ts";
+import { intercept, type Intercepted } from "./interceptor-chain.ts";
+import { withSequence } from "./remote-streams.ts";
 import { SOURCE_WINDOW_BYTES, weightOf } from "./sizes.ts";
 
 export interface ProcessorSetting {
@@ -15,6 +17,14 @@ export interface ProcessorSetting {
   readonly channels: ReadonlyMap<string, ChannelRunner>;
   readonly deadLetters: Pick<DeadLetters, "add">;
   readonly monitor: Monitor;
+}
+
+/** A batch that has been through the interceptors and the selector, and that nothing has stored or counted yet. */
+interface Prepared extends Intercepted {
+  readonly received: number;
+  readonly weight: number;
+  readonly routes: readonly Route[];
+  readonly unrouted: readonly Unrouted[];
 }
 
 /**
@@ -30,6 +40,8 @@ export class ChannelProcessor {
   readonly #subscriptions: (() => void)[];
   #unacceptedWeight = 0;
   #unsafeBatches = 0;
+  #waitingOffers = 0;
+  #lastOffer: Promise<void> | undefined;
 
   constructor(setting: ProcessorSetting) {
     const { channels, selector } = setting;
@@ -54,45 +66,95 @@ export class ChannelProcessor {
 
   /** `passed` names the interceptors that replayed dead letters have already been through. */
   emit(received: Batch, passed: readonly string[] = []): Receipt {
-    const { name: source, interceptors, selector, deadLetters, monitor } = this.#setting;
+    return this.#put(this.#prepare(received, passed));
+  }
+
+  /** As `SourceContext.offer`. Once `stopping` aborts, it waits no longer. */
+  async offer(
+    received: Batch,
+    sequence: Sequence | undefined,
+    stopping: AbortSignal,
+  ): Promise<Receipt | undefined> {
+    const began = performance.now();
+    const prepared = this.#prepare(sequence ? withSequence(received, sequence) : received, []);
+    const needed = prepared.routes
+      .filter(({ optional }) => !optional)
+      .map(({ channel, batch }) => ({ runner: this.#channel(channel), batch }));
+    const lacking = () => needed.find(({ runner, batch }) => !runner.hasRoomFor(batch))?.runner;
+
+    if (this.#waitingOffers > 0 || lacking()) {
+      const [earlier, turn] = [this.#lastOffer, deferred()];
+      this.#lastOffer = turn.promise;
+      this.#waitingOffers++;
+      this.#unacceptedWeight += prepared.weight;
+      await earlier;
+      for (
+        let runner, leftMs;
+        (runner = lacking()) &&
+        !stopping.aborted &&
+        (leftMs = began + runner.keepAliveMs - performance.now()) > 0;
+      ) {
+        const awaited = runner;
+        await awaited.changed.until(() => lacking() !== awaited, stopping, leftMs);
+      }
+      this.#waitingOffers--;
+      this.#unacceptedWeight -= prepared.weight;
+      turn.resolve();
+      this.changed.notify();
+    }
+
+    const full = lacking();
+    if (full) {
+      if (!stopping.aborted) full.reportFull();
+      this.#setting.monitor.count("ChannelWriteFail");
+      return undefined;
+    }
+    if (sequence && this.#setting.selector.replicates)
+      this.#setting.channels.forEach(({ channel }) => channel?.hear(sequence));
+    return this.#put(prepared);
+  }
+
+  close(): void {
+    for (const unlisten of this.#subscriptions) unlisten();
+  }
+
+  #prepare(received: Batch, passed: readonly string[]): Prepared {
+    const { interceptors, selector } = this.#setting;
     // A replay may be routed differently, so a channel that dropped it as a repeat could lose it.
     const input = selector.replicates ? received : received.withOrigin(undefined);
-    const { batches, rejected, counts } = intercept(interceptors, input, passed);
-    monitor.count("EventReceivedCount", received.length);
+    const intercepted = intercept(interceptors, input, passed);
+    const routed = intercepted.batches.map((batch) => selector.route(batch));
+    return {
+      ...intercepted,
+      received: received.length,
+      weight: weightOf(received),
+      routes: routed.flatMap(({ routes }) => routes),
+      unrouted: routed.flatMap(({ unrouted }) => unrouted ?? []),
+    };
+  }
+
+  #put({ received, weight, counts, batches, rejected, routes, unrouted }: Prepared): Receipt {
+    const { name: source, interceptors, deadLetters, monitor } = this.#setting;
+    monitor.count("EventReceivedCount", received);
     monitor.count("EventFilteredCount", counts.filtered);
     monitor.count("EventAddedCount", counts.added);
     monitor.count("InterceptorFail", counts.thrown);
 
     const receipts: Receipt[] = [];
-    const stored = (promise: Promise<void>) => receipts.push({ accepted: promise, safe: promise });
-    let routed = 0;
-    for (const { batch, reason, ...stage } of rejected) {
-      stored(deadLetters.add("rejected", batch, { source, ...stage }, reason, monitor));
+    for (const { channel, batch, optional } of routes) {
+      if (optional) this.#channel(channel).offer(batch);
+      else receipts.push(this.#channel(channel).put(batch));
     }
-    for (const batch of batches) {
-      const { routes, unrouted } = selector.route(batch);
-      for (const route of routes) {
-        const channel = this.#channel(route.channel);
-        if (route.optional) channel.offer(route.batch);
-        else receipts.push(channel.put(route.batch));
-      }
-      routed += batch.length - (unrouted?.batch.length ?? 0);
-      if (!unrouted) continue;
-      stored(
-        deadLetters.add(
-          "unrouted",
-          unrouted.batch,
-          { source, passed: [...interceptors.keys()] },
-          unrouted.reason,
-          monitor,
-        ),
-      );
-    }
-    return this.#track(receipts, weightOf(received), routed);
-  }
-
-  close(): void {
-    for (const unlisten of this.#subscriptions) unlisten();
+    const stored = [
+      ...rejected.map(({ batch, reason, passed }) =>
+        deadLetters.add("rejected", batch, { source, passed }, reason, monitor),
+      ),
+      ...unrouted.map(({ batch, reason }) =>
+        deadLetters.add("unrouted", batch, { source, passed: [...interceptors.keys()] }, reason, monitor),
+      ),
+    ];
+    for (const promise of stored) receipts.push({ accepted: promise, safe: promise });
+    return this.#track(receipts, weight, eventsIn(batches) - eventsIn(unrouted.map(({ batch }) => batch)));
   }
 
   #channel(name: string): ChannelRunner {
@@ -125,4 +187,8 @@ export class ChannelProcessor {
       });
     return { accepted, safe: unwatched(safe) };
   }
+}
+
+function eventsIn(batches: readonly Batch[]): number {
+  return batches.reduce((sum, { length }) => sum + length, 0);
 }

@@ -1,5 +1,6 @@
 import type { DurableStore, StoreContents } from "../plugin/channel.ts";
 import { endOf, entriesFrom } from "./batch-log.ts";
+import { Epochs } from "./epochs.ts";
 import type { Ledger, SinkRecord } from "./ledger.ts";
 import { RangeSet } from "./range-set.ts";
 import type { SavingStore } from "./saving-store.ts";
@@ -9,6 +10,7 @@ import { spanOfNote, StreamRanges } from "./stream-ranges.ts";
 export interface Recovered {
   readonly outstanding: RangeSet;
   readonly streams: StreamRanges;
+  readonly epochs: Epochs;
   readonly sinks: Map<string, SinkRecord>;
   /** Events that the ledger says are stored, and that are not. */
   readonly missing: number;
@@ -51,7 +53,8 @@ export async function recoverChannel(
     comesAgain && !isDamaged && missing === 0 && (await isHeadWhole(store, outstanding, sinks.size));
   // The mark stays until the sink commits again, however many restarts come first.
   if (!willReplay) for (const [name, record] of sinks) sinks.set(name, { ...record, keepsExcess: true });
-  return { outstanding, streams, sinks, missing };
+  const epochs = new Epochs(isSameStore && !isDamaged ? saved.epochs : [], next);
+  return { outstanding, epochs, streams, sinks, missing };
 }
 
 /** Checks that every event that sinks could have written without committing it can be read again. */

@@ -12,6 +12,8 @@ import { openChannel } from "./open-channel.ts";
 import { SavingStore } from "./saving-store.ts";
 import { OPTIONAL_WAITING_BYTES, weightOf } from "./sizes.ts";
 
+const DEFAULT_KEEP_ALIVE_MS = 3000;
+
 export interface ChannelRunnerSetting {
   readonly component: ConfiguredKind<"channel">;
   readonly context: Context;
@@ -46,6 +48,18 @@ export class ChannelRunner {
   /** Undefined until it is open. */
   get channel(): Channel | undefined {
     return this.#channel;
+  }
+
+  get keepAliveMs(): number {
+    return this.#channel?.limits.keepAliveMs ?? DEFAULT_KEEP_ALIVE_MS;
+  }
+
+  hasRoomFor(batch: Batch): boolean {
+    return !this.#isParking && this.#channel!.hasRoomFor(batch);
+  }
+
+  reportFull(): void {
+    this.#setting.monitor.full("is full; clients of its sources are told to try again");
   }
 
   /** `resumed` names the sources that reopened at their checkpoints. */
@@ -208,5 +222,6 @@ export class ChannelRunner {
   #unpark(channel: Channel): void {
     for (const { batch, receipt } of this.#parked.splice(0)) receipt.resolve(channel.put(batch));
     [this.#parkedWeight, this.#isParking] = [0, false];
+    this.changed.notify();
   }
 }

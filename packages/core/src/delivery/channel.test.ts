@@ -246,6 +246,7 @@ test.each([
   async (_, record, ledger, keepsExcess) => {
     const saved = {
       storeId: "log",
+      epochs: [],
       tail: 0,
       outstanding: [],
       streams: {},

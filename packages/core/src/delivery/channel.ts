@@ -9,8 +9,9 @@
 // It is safe from the moment it is stored in a durable store, or else delivered or saved.
 
 import { Batch } from "../events/batch.ts";
-import type { DurableStore, Entry } from "../plugin/channel.ts";
+import type { ChannelLimits, DurableStore, Entry } from "../plugin/channel.ts";
 import { describeError } from "../plugin/errors.ts";
+import type { Sequence } from "../plugin/sink.ts";
 import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
@@ -21,6 +22,7 @@ import type { Ledger, SinkRecord } from "./ledger.ts";
 import { Milestones } from "./milestones.ts";
 import { RangeSet } from "./range-set.ts";
 import { ReadAhead } from "./read-ahead.ts";
+import { RemoteStreams, remoteStreamOf } from "./remote-streams.ts";
 import { Room } from "./room.ts";
 import type { SavingStore } from "./saving-store.ts";
 import { LEDGER_INTERVAL_BYTES, SOURCE_WINDOW_BYTES, weightOf } from "./sizes.ts";
@@ -32,6 +34,7 @@ export interface Lease {
   readonly to: number;
   /** What it holds of the channel's byte limit. */
   readonly bytes: number;
+  readonly sequence: Sequence;
   readonly spans: readonly (Span | undefined)[];
   isWritten: boolean;
 }
@@ -56,6 +59,7 @@ export class Channel {
   readonly #available: RangeSet;
   /** The stream ranges that were ever put here. The safe ones among them are `#parts.streams`. */
   readonly #seen: StreamRanges;
+  readonly #remote: RemoteStreams;
   readonly #stored = new Milestones();
   readonly #safe = new Milestones();
   readonly #appends = new SharedRuns(() => this.#append());
@@ -82,6 +86,7 @@ export class Channel {
     this.#room.occupy(outstanding.size, 0);
     this.#available = new RangeSet(outstanding.toJSON());
     this.#seen = new StreamRanges(streams.toJSON());
+    this.#remote = new RemoteStreams(Object.keys(streams.toJSON()));
     this.#enqueued = this.#admitted = next;
     this.#stored.advance(next);
     this.#safe.advance(next);
@@ -90,6 +95,10 @@ export class Channel {
       monitor.count("EventBacklogAtStartCount", outstanding.size);
     this.#countLost(parts.missing);
     this.#admit();
+  }
+
+  get limits(): ChannelLimits {
+    return this.#parts.store.limits;
   }
 
   get storeId(): string {
@@ -118,6 +127,20 @@ export class Channel {
   /** Roughly the memory of what was put and is not yet stored. */
   get waitingWeight(): number {
     return this.#room.waitingWeight + this.#unstoredWeight;
+  }
+
+  hasRoomFor(batch: Batch): boolean {
+    return this.#room.fits(batch) && this.#parts.monitor.state !== "failing";
+  }
+
+  /** Notes that another agent is sending, and that what lies below its floor need never be taken from it again. */
+  hear(sequence: Sequence): void {
+    const stream = remoteStreamOf(sequence);
+    const expired = this.#remote.hear(stream);
+    for (const ranges of [this.#seen, this.#parts.streams]) {
+      ranges.add([stream, 0, sequence.floor]);
+      for (const old of expired) ranges.forget(old);
+    }
   }
 
   /** Waits for room for as long as it takes. Events that the channel already had are dropped. */
@@ -166,6 +189,7 @@ export class Channel {
     lease.isWritten = true;
     this.#room.occupy(lease.from - lease.to, -lease.bytes);
     this.#admit();
+    this.changed.notify();
   }
 
   /** The events return to the head of the channel in their old order. */
@@ -304,7 +328,8 @@ export class Channel {
   }
 
   #lease(from: number, limit: number): { lease: Lease; batch: Batch } {
-    const parts = this.#readAhead.parts(from, limit);
+    const { id, end } = this.#parts.epochs.of(from);
+    const parts = this.#readAhead.parts(from, Math.min(limit, end));
     let to = from;
     let bytes = 0;
     for (const part of parts) {
@@ -313,9 +338,10 @@ export class Channel {
       to += part.length;
     }
     const batch = Batch.concat(parts);
+    const sequence = { id, first: from, floor: this.#releasable };
     this.#available.remove(from, to);
     this.#parts.monitor.count("EventTakeAttemptCount", to - from);
-    return { lease: { from, to, bytes, spans: parts.map(spanOf), isWritten: false }, batch };
+    return { lease: { from, to, bytes, sequence, spans: parts.map(spanOf), isWritten: false }, batch };
   }
 
   /** Gives up on events that the store no longer has. */
@@ -364,6 +390,7 @@ export class Channel {
         tail: this.#stored.value,
         outstanding: outstanding.toJSON(),
         streams: streams.toJSON(),
+        epochs: this.#parts.epochs.from(this.#head),
         sinks: Object.fromEntries(sinks),
         feeders: this.#feeders,
         closed: this.#isAllOnDisk,

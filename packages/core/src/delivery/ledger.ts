@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { lockFile, makeDirectory, StateFile, type Lock } from "@millrace/segment-log";
 import type { Json } from "../plugin/context.ts";
+import type { Epoch } from "./epochs.ts";
 import type { Range } from "./range-set.ts";
 
 export interface SinkRecord {
@@ -21,6 +22,8 @@ export interface LedgerRecord {
   /** The safe stretches of each stream, above its source's saved checkpoint. */
   readonly streams: Readonly<Record<string, readonly Range[]>>;
   readonly sinks: Readonly<Record<string, SinkRecord>>;
+  /** The ids under which the outstanding events go to other agents. */
+  readonly epochs: readonly Epoch[];
   /** The sources that feed the channel, or null if one of them would not replay to it after a crash. */
   readonly feeders: readonly string[] | null;
   /** The channel was closed with every outstanding event on disk. */

@@ -31,6 +31,14 @@ export class Room {
     return this.#waitingWeight;
   }
 
+  /** Whether a batch would enter at once: all of it, or the first part of one that could never fit whole. */
+  fits({ length, bytes }: Batch): boolean {
+    const { events: mostEvents, bytes: mostBytes } = this.#limits;
+    if (this.#line.length > 0) return false;
+    if (length > mostEvents || bytes > mostBytes) return this.#events < mostEvents && this.#bytes < mostBytes;
+    return this.#events + length <= mostEvents && this.#bytes + bytes <= mostBytes;
+  }
+
   enqueue(batch: Batch): void {
     const weight = weightOf(batch);
     this.#line.push({ batch, weight, admitted: 0 });

@@ -2,7 +2,7 @@ import type { Batch } from "../events/batch.ts";
 import type { Context, Json } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import { describeError } from "../plugin/errors.ts";
-import type { Sink } from "../plugin/sink.ts";
+import type { Sequence, Sink } from "../plugin/sink.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { Condition, untilAborted, within } from "../util/async.ts";
 import type { Channel, Lease } from "./channel.ts";
@@ -137,7 +137,9 @@ export class SinkSession {
     const step = batchSize ?? batch.length;
     const rejected: Rejected[] = [];
     for (let row = 0; row < batch.length; row += step) {
-      await writeAround(batch.slice(row, row + step), (part) => this.#write(part), rejected);
+      const whole = batch.slice(row, row + step);
+      const sequence = { ...lease.sequence, first: lease.from + row };
+      await writeAround(whole, (part) => this.#write(part, part === whole ? sequence : undefined), rejected);
     }
     if (rejected.length > 0) await this.#deadLetter(lease, rejected);
 
@@ -148,8 +150,8 @@ export class SinkSession {
     channel.written(lease);
   }
 
-  #write(batch: Batch): Promise<void> {
-    return this.#call("a write", () => this.#sink.write(batch, this.#failure.signal));
+  #write(batch: Batch, sequence: Sequence | undefined): Promise<void> {
+    return this.#call("a write", () => this.#sink.write(batch, this.#failure.signal, sequence));
   }
 
   async #deadLetter(lease: Lease, rejected: readonly Rejected[]): Promise<void> {

@@ -1,10 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { Batch } from "../events/batch.ts";
 import type { Context, Json } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
-import type { Receipt, Source, Streams } from "../plugin/source.ts";
+import type { Source, Streams } from "../plugin/source.ts";
 import { Condition, untilAborted, within } from "../util/async.ts";
 import type { ChannelProcessor } from "./channel-processor.ts";
 import { StreamStore } from "./stream-store.ts";
@@ -41,7 +40,8 @@ export class SourceSession {
     this.#source = setting.component.create({
       ...setting.context,
       signal,
-      emit: (batch) => this.#emit(batch),
+      emit: (batch) => this.#started.emit(batch),
+      offer: (batch, sequence) => this.#started.offer(batch, sequence, signal),
       isReady,
       ready: async () => this.#processor?.changed.until(isReady, signal),
       wake: () => {
@@ -109,9 +109,9 @@ export class SourceSession {
     }
   }
 
-  #emit(batch: Batch): Receipt {
+  get #started(): ChannelProcessor {
     if (!this.#processor) throw new Error("a source cannot emit before it is started");
-    return this.#processor.emit(batch);
+    return this.#processor;
   }
 
   readonly #fail = (error: unknown): void => {
@@ -125,7 +125,7 @@ export class SourceSession {
     if (this.#streams) throw new Error("a source opens its streams once");
     const streams = await StreamStore.open<Mark, Shared>(path ?? join(context.stateDirectory, "streams"), {
       owner: context.name,
-      emit: (batch) => this.#emit(batch),
+      emit: (batch) => this.#started.emit(batch),
       onSaved,
       onError: this.#fail,
     });

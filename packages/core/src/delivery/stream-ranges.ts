@@ -55,6 +55,10 @@ export class StreamRanges {
       .filter((part) => part.length > 0);
   }
 
+  forget(stream: string): void {
+    this.#streams.delete(stream);
+  }
+
   /** Forgets each stream up to the position that `floorOf` gives for it. */
   prune(floorOf: (stream: string) => number): void {
     for (const [stream, ranges] of this.#streams) {

@@ -11,8 +11,11 @@ export interface Sink<State extends Json = Json> {
   /** A call that takes longer has failed. */
   readonly timeoutMs?: number;
   start?(recovery: Recovery<State>): Promise<void> | void;
-  /** Never called while another is pending. Without `sync`, resolving means that the batch is delivered. */
-  write(batch: Batch, signal: AbortSignal): Promise<void> | void;
+  /**
+   * Never called while another is pending. Without `sync`, resolving means that the batch is delivered.
+   * `sequence` is missing only for what remains of a batch after a rejection.
+   */
+  write(batch: Batch, signal: AbortSignal, sequence?: Sequence): Promise<void> | void;
   /**
    * Makes every earlier write durable, and returns the sink's state as it was at the moment of the call.
    * That state is stored atomically with the commit. It is called between writes and never while another
@@ -25,6 +28,15 @@ export interface Sink<State extends Json = Json> {
   finish?(): Promise<void> | void;
   /** Frees everything. It may be called at any time, and nothing may be written once it resolves. */
   close?(): Promise<void> | void;
+}
+
+/** Where a batch stands in its channel. Another agent's source hands it to `offer`, and repeats are dropped there. */
+export interface Sequence {
+  readonly id: string;
+  /** The number of the batch's first event. The others follow it with no gap. */
+  readonly first: number;
+  /** No event below this number will be sent again. */
+  readonly floor: number;
 }
 
 /** What an earlier instance of a sink left behind. */

@@ -1,5 +1,6 @@
 import type { Batch } from "../events/batch.ts";
 import type { Context, Json } from "./context.ts";
+import type { Sequence } from "./sink.ts";
 
 /**
  * A source is event-driven (it calls `emit` as input arrives) or pollable (the runner calls `poll`).
@@ -34,6 +35,12 @@ export interface SourceContext extends Context {
   readonly signal: AbortSignal;
   /** Hands over a batch. It is never refused, and batches keep their order; heed `isReady`. */
   emit(this: void, batch: Batch): Receipt;
+  /**
+   * For a source that can tell its client to try again. It waits up to `keep-alive` for room in each channel that the
+   * batch needs, and then emits it whole or resolves to undefined, having stored nothing. Offers settle in order,
+   * and count towards `isReady`. With a sender's `sequence`, events that a channel already had are dropped.
+   */
+  offer(this: void, batch: Batch, sequence?: Sequence): Promise<Receipt | undefined>;
   /** False while enough already waits for the channels. Read no more input then. */
   isReady(this: void): boolean;
   /** Resolves once `isReady` holds or `signal` aborts. */
