@@ -1,8 +1,9 @@
+import { isBytewise } from "./bytewise.ts";
 import { mostSteps } from "./cost.ts";
 import { parse, type Parsed } from "./parse.ts";
 import { parseReplacement } from "./replacement.ts";
 import { translate, type Translation } from "./translate.ts";
-import { withoutPadding } from "./tree.ts";
+import { leadingGroups, withoutPadding } from "./tree.ts";
 
 export interface JavaRegexOptions {
   /** `Pattern.DOTALL` */
@@ -70,6 +71,22 @@ export class JavaRegex {
   /** A new RegExp; `extraFlags` are from `d`, `g` and `y`. A pattern that starts with `\G` is always sticky. */
   compile(extraFlags: string): RegExp {
     return toRegExp(this.#translation, extraFlags);
+  }
+
+  /**
+   * For groups 1, 2 and so on, for as long as the pattern fixes it: how many code points lie between the group and
+   * the one before it, or the start of the match.
+   */
+  get groupGaps(): number[] {
+    return leadingGroups(this.#parsed.root)
+      .filter(({ number }, index) => number === index + 1)
+      .map(({ gap }) => gap);
+  }
+
+  /** Whether `test`, or the first match and its groups, may be had from UTF-8 bytes decoded as Latin-1. */
+  worksOnBytes(use: "test" | "find"): boolean {
+    const { root } = this.#parsed;
+    return isBytewise(use === "test" ? withoutPadding(root) : root, "end");
   }
 
   /** No search of a text this long takes more steps, whatever the text. */

@@ -90,3 +90,20 @@ export function withoutPadding(node: Node): Node {
   const { items } = node;
   return { ...node, items: items.slice(items.findIndex(isNeeded), items.findLastIndex(isNeeded) + 1) };
 }
+
+/** The groups that follow one another from the start of every match, each with the fixed width that comes before it. */
+export function leadingGroups(root: Node): { number: number; gap: number }[] {
+  const groups: { number: number; gap: number }[] = [];
+  let gap = 0;
+  for (const item of root.kind === "sequence" ? root.items : [root]) {
+    if (item.kind === "group" && item.number) {
+      groups.push({ number: item.number, gap });
+      gap = 0;
+    } else if (hasFixedWidth(item)) {
+      gap += width(item, "min");
+    } else {
+      break;
+    }
+  }
+  return groups;
+}

@@ -3,55 +3,57 @@ import type { Column } from "../../events/column.ts";
 
 /** Small enough for V8's young generation, and to stay in the processor's cache. */
 const WINDOW_BYTES = 32 * 1024;
-const NOT_ASCII = /[\x80-\xff]/g;
 
 /**
  * Reads a column's rows as UTF-8 text. ASCII rows, the usual kind, are slices of one string that covers many
  * of them, which costs a fraction of decoding each.
  */
 export class ColumnText {
+  /** Whether the row last read has a character for each byte. */
+  wasBytewise = false;
   readonly #column: Column;
+  readonly #asBytes: boolean;
+  readonly #view: DataView;
   #window = "";
   /** Where the window starts in the column's buffer. */
   #offset = 0;
-  /** A stretch of the buffer, within the window, that is ASCII and ends where that does. */
-  #asciiStart = 0;
-  #asciiEnd = 0;
+  #isAllAscii = false;
 
-  constructor(column: Column) {
+  /** `asBytes` reads every row as Latin-1, which needs no look at what it holds. */
+  constructor(column: Column, asBytes = false) {
+    this.#asBytes = asBytes;
     this.#column = column;
+    this.#view = new DataView(column.data.buffer, column.data.byteOffset, column.data.length);
   }
 
   at(row: number): string {
     const { data, starts, ends } = this.#column;
     const start = starts[row]!;
     const end = ends[row]!;
-    if (start < this.#asciiStart || end > this.#asciiEnd) {
-      this.#moveTo(start, end);
-      if (end > this.#asciiEnd) return data.toString("utf8", start, end);
-    }
+    const isInWindow = start >= this.#offset && end <= this.#offset + this.#window.length;
+    this.wasBytewise =
+      this.#asBytes || (isInWindow && this.#isAllAscii) || !hasHighByte(this.#view, start | 0, end | 0);
+    if (!this.wasBytewise) return data.toString("utf8", start, end);
+    if (!isInWindow)
+      this.#moveTo(start, Math.max(end, Math.min(start + WINDOW_BYTES, ends.at(-1) || Infinity)));
     return this.#window.slice(start - this.#offset, end - this.#offset);
   }
 
   #moveTo(start: number, end: number): void {
-    // A timeout may interrupt this anywhere, and must then leave no stretch that is wrong.
-    this.#asciiEnd = -1;
-    this.#asciiStart = start;
-    if (start < this.#offset || end > this.#offset + this.#window.length) {
-      const { data, ends } = this.#column;
-      const bytes = data.subarray(start, Math.max(end, Math.min(start + WINDOW_BYTES, ends.at(-1)!)));
-      this.#window = "";
-      this.#offset = start;
-      this.#window = bytes.toString("latin1");
-      if (isAscii(bytes)) {
-        this.#asciiEnd = start + bytes.length;
-        return;
-      }
-    }
-    NOT_ASCII.lastIndex = start - this.#offset;
-    this.#asciiEnd =
-      this.#offset + (NOT_ASCII.test(this.#window) ? NOT_ASCII.lastIndex - 1 : this.#window.length);
+    const bytes = this.#column.data.subarray(start, end);
+    // A timeout may interrupt this anywhere, so the window is empty until the rest is right.
+    this.#window = "";
+    this.#offset = start;
+    this.#isAllAscii = !this.#asBytes && isAscii(bytes);
+    this.#window = bytes.toString("latin1");
   }
+}
+
+function hasHighByte(view: DataView, at: number, end: number): boolean {
+  let bits = 0;
+  for (; at + 8 <= end; at += 8) bits |= view.getInt32(at, true) | view.getInt32(at + 4, true);
+  while (at < end) bits |= view.getUint8(at++);
+  return (bits & 0x80808080) !== 0;
 }
 
 /** What decoding puts in place of bytes that are not UTF-8. */

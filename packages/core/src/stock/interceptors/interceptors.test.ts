@@ -145,20 +145,53 @@ test("rows read through the window equal rows decoded alone", () => {
   );
 });
 
-test("extracted headers are the captured text in valid UTF-8, whatever the bytes", async () => {
-  const extract = await create(extractor("(?<=(.)),([^ ]*) ?(.*)", "x", "y", "z"));
+test.each([
+  "(?<=(.)),([^ ]*) ?(.*)",
+  ".([ab]+),(.)?(.*)",
+  "((a)[^,]*),(.*)",
+  "(?=(.))(.*?) (.*)",
+  "([^,]+?),(a*) ([^ ]*)",
+  "^([^,]+)([^ ]+)(,)",
+  "(a)([^,]+?)",
+])("%s extracts the captured text in valid UTF-8, whatever the bytes", async (pattern) => {
+  const extract = await create(extractor(pattern, "x", "y", "z"));
+  const asciiBodies = fc.array(fc.stringMatching(/^[ab ,]{4,}$/).map(latin1), { minLength: 1 });
   fc.assert(
-    fc.property(mixedBodies, (bodies) => {
+    fc.property(fc.oneof(mixedBodies, asciiBodies), (bodies) => {
       const { batch } = extract(bodies);
-      const groups = bodies.map((body) => /(?<=(.)),([^ ]*) ?(.*)/u.exec(body.toString()));
       for (const [index, name] of ["x", "y", "z"].entries()) {
-        expect(bodies.map((_, row) => batch.column(name).get(row))).toEqual(
-          groups.map((match) => (match ? Buffer.from(match[index + 1]) : undefined)),
+        const captures = bodies.map((body) => new RegExp(pattern, "u").exec(body.toString())?.[index + 1]);
+        expect(bodies.map((_, row) => batch.column(name).get(row)?.toString("hex"))).toEqual(
+          captures.map((text) => text && Buffer.from(text).toString("hex")),
         );
       }
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 200 },
   );
+});
+
+test("a pattern is run on bytes only where that finds what it finds in text", () => {
+  const atom = fc.constantFrom("a", ",", "é", ".", "[^,]", "[^é]", "(?:a|[^a]+)", "([^ ]*)", "(?:^)");
+  const item = fc
+    .tuple(atom, fc.constantFrom("", "", "*", "+", "+?", "?", "{2,}", "++"))
+    .map((parts) => parts.join(""));
+  let checked = 0;
+  fc.assert(
+    fc.property(fc.array(item, { minLength: 1, maxLength: 3 }), mixedBodies, (items, bodies) => {
+      const regex = new JavaRegex(items.join(""));
+      const tested = regex.worksOnBytes("test") ? bodies : [];
+      expect(tested.map((body) => regex.test(body.toString("latin1")))).toEqual(
+        tested.map((body) => regex.test(body.toString())),
+      );
+      for (const body of regex.worksOnBytes("find") ? bodies : []) {
+        const inBytes = regex.compile("").exec(body.toString("latin1"))?.[0];
+        expect(inBytes && latin1(inBytes).toString()).toBe(regex.compile("").exec(body.toString())?.[0]);
+        checked++;
+      }
+    }),
+    { seed: 1, numRuns: 1500 },
+  );
+  expect(checked).toBeGreaterThan(500);
 });
 
 test("a replacement keeps every byte that it does not replace, in groups too", async () => {

@@ -1,9 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { field } from "../../config/field.ts";
 import { Column } from "../../events/column.ts";
 import { defineInterceptor } from "../../plugin/define.ts";
 import { describeError } from "../../plugin/errors.ts";
-import { advance, ColumnText, REPLACEMENT } from "./column-text.ts";
+import { advance, ColumnText } from "./column-text.ts";
 import type { ExtractorSerializer } from "./extractor-kind.ts";
 import { overlayHeader } from "./overlay.ts";
 import { RegexGuard } from "./regex-guard.ts";
@@ -35,31 +36,36 @@ export const regexExtractor = defineInterceptor({
     const serializers = Array.from(config.serializers.values(), (serializer) => context.create(serializer));
     const indexes = groupIndexes(config);
     const regex = config.regex.compile("");
+    const { groupGaps } = config.regex;
+    const asBytes = config.regex.worksOnBytes("find");
     const guard = new RegexGuard(config.regex);
     return {
       intercept(batch, reject) {
         const { bodies } = batch;
-        const texts = new ColumnText(bodies);
-        const groups = indexes.map((_, group) =>
-          serializers[group]!.serialize
-            ? new SerializedGroup(bodies, serializers[group]!)
-            : new PlainGroup(bodies),
-        );
+        const texts = new ColumnText(bodies, asBytes);
+        const groups = indexes.map(() => new Captures(bodies));
         const rejections = guard.forEach(bodies, (row) => {
           const text = texts.at(row);
           regex.lastIndex = 0;
           const match = regex.exec(text);
           if (match === null) return;
-          for (let group = 0; group < groups.length; group++) {
+          for (let group = 0, end = match.index; group < groups.length; group++) {
             const captured = match[indexes[group]!];
-            if (captured !== undefined) groups[group]!.set(row, captured, text, match.index);
+            if (captured === undefined) continue;
+            const isFixed = texts.wasBytewise && group < groupGaps.length;
+            const index = isFixed ? end + groupGaps[group]! : placeOf(captured, text, end);
+            groups[group]!.set(row, captured.length, index, texts.wasBytewise ? undefined : text);
+            end = index + captured.length;
           }
         });
-        const result = groups.reduce(
-          (events, group, index) =>
-            overlayHeader(events, serializers[index]!.header, group.finish(rejections)),
-          batch,
-        );
+        const result = groups.reduce((events, captures, group) => {
+          const serializer = serializers[group]!;
+          return overlayHeader(
+            events,
+            serializer.header,
+            serialized(captures.finish(), serializer, rejections),
+          );
+        }, batch);
         rejections.report(reject);
         return rejections.removeFrom(result);
       },
@@ -67,11 +73,16 @@ export const regexExtractor = defineInterceptor({
   },
 });
 
+/** Any place that holds the same text will do, and finding one is far quicker than a regex's `d` flag. */
+function placeOf(captured: string, text: string, likelyFrom: number): number {
+  const index = text.indexOf(captured, likelyFrom);
+  return index < 0 ? text.indexOf(captured) : index;
+}
+
 /** One group's captures over a batch, as places in the bodies' own buffer. */
-class PlainGroup {
+class Captures {
   readonly #bodies: Column;
   readonly #values: Column;
-  #hasBadBytes = false;
 
   constructor(bodies: Column) {
     this.#bodies = bodies;
@@ -82,53 +93,44 @@ class PlainGroup {
     );
   }
 
-  set(row: number, captured: string, text: string, matchStart: number): void {
-    // Any place that holds the same text will do, and finding one is far quicker than a regex's `d` flag.
-    let index = text.indexOf(captured, matchStart);
-    if (index < 0) index = text.indexOf(captured);
+  /** The capture stands at `index` in the body's `text`, which is given unless its characters are bytes. */
+  set(row: number, length: number, index: number, text: string | undefined): void {
     const { data, starts, ends } = this.#values;
     const start = this.#bodies.starts[row]!;
-    const end = this.#bodies.ends[row]!;
-    if (text.length === end - start) {
+    if (text === undefined) {
       starts[row] = start + index;
-      ends[row] = start + index + captured.length;
-    } else {
-      starts[row] = Math.min(end, advance(data, start, text, 0, index));
-      ends[row] = Math.min(end, advance(data, starts[row], text, index, index + captured.length));
+      ends[row] = start + index + length;
+      return;
     }
-    this.#hasBadBytes ||= captured.includes(REPLACEMENT);
+    const end = this.#bodies.ends[row]!;
+    starts[row] = Math.min(end, advance(data, start, text, 0, index));
+    ends[row] = Math.min(end, advance(data, starts[row], text, index, index + length));
   }
 
+  /** Unlike a body, a header is always valid UTF-8. */
   finish(): Column {
-    const values = this.#values;
-    // Unlike a body, a header is always valid UTF-8.
-    return this.#hasBadBytes ? Column.from(Array.from(values.starts, (_, row) => values.text(row))) : values;
+    const values = Column.concat([this.#values]);
+    const { data, starts } = values;
+    let isValid = isUtf8(data);
+    // Two broken halves in neighbouring rows could pass for a character.
+    for (let row = 0; row < starts.length; row++) {
+      if (values.sizeOf(row) > 0 && (data[starts[row]!]! & 0xc0) === 0x80) isValid = false;
+    }
+    return isValid ? values : Column.from(Array.from(starts, (_, row) => values.text(row)));
   }
 }
 
-/** One group's captures over a batch. They are serialized afterwards, where no timeout can interrupt a plugin. */
-class SerializedGroup {
-  readonly #serializer: ExtractorSerializer;
-  readonly #captures: (string | undefined)[];
-
-  constructor({ length }: Column, serializer: ExtractorSerializer) {
-    this.#serializer = serializer;
-    this.#captures = Array<string | undefined>(length).fill(undefined);
+/** Runs after the matching, so that no timeout can interrupt a plugin's serializer. */
+function serialized(captures: Column, serializer: ExtractorSerializer, rejections: Rejections): Column {
+  if (!serializer.serialize) return captures;
+  const texts = new ColumnText(captures);
+  const values = Array<string | undefined>(captures.length).fill(undefined);
+  for (let row = 0; row < values.length; row++) {
+    try {
+      if (captures.has(row)) values[row] = serializer.serialize(texts.at(row));
+    } catch (error) {
+      rejections.add(row, describeError(error));
+    }
   }
-
-  set(row: number, captured: string): void {
-    this.#captures[row] = captured;
-  }
-
-  finish(rejections: Rejections): Column {
-    const values = this.#captures.map((captured, row) => {
-      try {
-        return captured === undefined ? undefined : this.#serializer.serialize!(captured);
-      } catch (error) {
-        rejections.add(row, describeError(error));
-        return undefined;
-      }
-    });
-    return Column.from(values);
-  }
+  return Column.from(values);
 }

@@ -16,9 +16,10 @@ export const regexFilter = defineInterceptor({
   }),
   create({ regex, excludeEvents }) {
     const guard = new RegexGuard(regex);
+    const asBytes = regex.worksOnBytes("test");
     return {
       intercept(batch, reject) {
-        const texts = new ColumnText(batch.bodies);
+        const texts = new ColumnText(batch.bodies, asBytes);
         const isKept = new Uint8Array(batch.length);
         const rejections = guard.forEach(batch.bodies, (row) => {
           isKept[row] = regex.test(texts.at(row)) === excludeEvents ? 0 : 1;
