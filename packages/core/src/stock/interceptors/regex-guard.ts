@@ -50,15 +50,13 @@ export class RegexGuard {
       const first = row;
       const allowedMs = this.#patienceMs + MS_PER_BYTE * texts.sizeOf(row);
       const usedMs = runFor(Math.ceil(allowedMs * stretch), visitRest);
+      // The next try gets the wall time in which, at this share of the processor, it could use its allowance.
+      stretch = Math.max(MARGIN, stretch * Math.min(2, (MARGIN * allowedMs) / usedMs));
       if (row > first) {
         failedTries = 0;
-      } else if (usedMs < allowedMs) {
-        // The machine gave less than was asked for.
-        stretch *= Math.min(4, (MARGIN * allowedMs) / usedMs);
-      } else if (++failedTries === TRIES) {
+      } else if (usedMs >= allowedMs && ++failedTries === TRIES) {
         rejections.add(row++, `the regex ${this.#regex.pattern} takes too long on this event`);
         failedTries = 0;
-        stretch = MARGIN;
         this.#losePatience();
       }
       if ((periodMs += usedMs) > PERIOD_MS) {
