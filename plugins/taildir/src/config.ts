@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { backoffFields, compileRegex, expandPath, field, z, type JavaRegex } from "@millrace/core";
+import { charsetField, multilineFields } from "@millrace/lines";
 
 /** A directory, and the pattern that the whole name of a file in it must match. */
 export interface FilePattern {
@@ -19,7 +20,9 @@ export const config = z
     filegroups: field.names().describe("The names of the file groups."),
     "filegroups.*": field
       .map(field.parsed({ syntax: "regex", shape: "path" }, parsePattern))
-      .describe("For each group: a directory, then a Java regex that a file's whole name must match."),
+      .describe(
+        "For each group: a directory, which may hold `*` and `**`, then a Java regex that a file's whole name must match.",
+      ),
     "headers.*": field
       .map(field.text())
       .describe("`headers.GROUP.NAME` sets a header on the events of a group."),
@@ -57,6 +60,16 @@ export const config = z
       .default(8 * 1024 * 1024)
       .describe("Bytes. A longer line is sent in pieces, each marked `partial`."),
     maxOpenFiles: field.integer({ min: 1 }).default(256).describe("The most files that are kept open."),
+    maxDeletedBytes: field
+      .integer({ min: 0 })
+      .optional()
+      .describe(
+        "The most disk space that deleted files may keep while they are read. Past it, the oldest are given up and counted as lost. By default there is no limit.",
+      ),
+    charset: charsetField().describe(
+      "The files' charset. UTF-8 passes unchanged, and any other becomes UTF-8.",
+    ),
+    ...multilineFields(),
     ...backoffFields(),
     batchSize: field.ignored("It reads a large block at a time."),
     maxBatchCount: field.ignored("Files always take turns."),

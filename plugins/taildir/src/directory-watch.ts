@@ -21,8 +21,10 @@ export class DirectoryWatch {
     return touched;
   }
 
-  /** Watches those of these directories that are not yet watched and now can be. */
+  /** Watches these directories, as far as they can be, and no others. */
   cover(directories: readonly string[]): void {
+    const wanted = new Set(directories);
+    for (const directory of this.#watchers.keys()) if (!wanted.has(directory)) this.#drop(directory);
     for (const directory of directories.filter((candidate) => !this.#watchers.has(candidate))) {
       try {
         const watcher = watch(directory, (event, name) => {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
 export const SAMPLE_BYTES = 1024;
@@ -24,14 +24,10 @@ export function takeFingerprint(descriptor: number, position: number): Fingerpri
   };
 }
 
-export function hasHead(descriptor: number, { head }: Fingerprint): boolean {
-  return startsWithSample(readAt(descriptor, 0, head[0]), head);
-}
-
 export function hasFingerprint(descriptor: number, position: number, fingerprint: Fingerprint): boolean {
-  const { tail } = fingerprint;
+  const { head, tail } = fingerprint;
   return (
-    hasHead(descriptor, fingerprint) &&
+    startsWithSample(readAt(descriptor, 0, head[0]), head) &&
     startsWithSample(readAt(descriptor, position - tail[0], tail[0]), tail)
   );
 }
@@ -39,16 +35,4 @@ export function hasFingerprint(descriptor: number, position: number, fingerprint
 export function readAt(descriptor: number, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length);
   return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
-}
-
-/** Asks a question of a file's content. A file that cannot be read answers no. */
-export function contentAt(path: string, test: (descriptor: number) => boolean): boolean {
-  let descriptor: number | undefined;
-  try {
-    return test((descriptor = openSync(path, "r")));
-  } catch {
-    return false;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }

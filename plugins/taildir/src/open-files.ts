@@ -1,5 +1,5 @@
-import { closeSync, constants, fstatSync, openSync } from "node:fs";
-import { sightingOf, type Sighting } from "./sighting.ts";
+import { closeSync, fstatSync } from "node:fs";
+import { openSighted, sightingOf, type Sighting } from "./sighting.ts";
 import type { TailedFile } from "./tailed-file.ts";
 
 /** The descriptors of tailed files. At the limit, the one that is least missed is closed. */
@@ -34,6 +34,11 @@ export class OpenFiles {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 
+  /** The open files that are deleted, and so keep disk space that nobody else can free. */
+  get deleted(): TailedFile[] {
+    return [...this.#descriptors.keys()].filter(({ seen }) => seen.isDeleted);
+  }
+
   closeIdle(idleMs: number): void {
     for (const file of this.#descriptors.keys()) if (isDone(file) && file.quietMs >= idleMs) this.close(file);
   }
@@ -44,27 +49,13 @@ export class OpenFiles {
 
   #openAnew(file: TailedFile): number | undefined {
     if (this.#descriptors.size >= this.#limit) this.#evict();
-    let descriptor: number;
-    try {
-      // Opening a pipe that has taken the file's name would otherwise block.
-      descriptor = openSync(file.path, constants.O_RDONLY | constants.O_NONBLOCK);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-      throw error;
-    }
-    if (sightingOf(file.path, fstatSync(descriptor, { bigint: true })).id === file.seen.id) return descriptor;
-    closeSync(descriptor);
-    return undefined;
+    return openSighted(file.seen);
   }
 
-  /** A file with no name could not be opened again, so it stays, even past the limit. */
+  /** A file with no name could not be opened again, so it stays, and does not count against the limit. */
   #evict(): void {
-    let chosen: TailedFile | undefined;
-    for (const file of this.#descriptors.keys()) {
-      if (isDone(file)) return this.close(file);
-      if (!file.isNameless) chosen ??= file;
-    }
-    if (chosen) this.close(chosen);
+    const named = [...this.#descriptors.keys()].filter((file) => !file.isNameless);
+    if (named.length >= this.#limit) this.close(named.find(isDone) ?? named[0]!);
   }
 }
 

@@ -1,9 +1,12 @@
-// How rotation names and copies files, and so where a file's content may have gone.
+// How rotation names the generations of a log.
 
 import { basename, dirname } from "node:path";
-import { contentAt, hasFingerprint, hasHead } from "./fingerprint.ts";
-import { inodeOf, isSameFile, type Sighting } from "./sighting.ts";
-import type { TailedFile } from "./tailed-file.ts";
+import type { Sighting } from "./sighting.ts";
+
+const NUMBERING = /[._-]\d[\d._-]{0,30}$/;
+
+/** A file may be written to between its copy and its truncation. */
+export const COPY_CLOCK_SLACK_MS = 2000;
 
 /** A path up to the first dot of its name. Those of a file's rotated copies start with it. */
 export function stemOf(path: string): string {
@@ -11,90 +14,39 @@ export function stemOf(path: string): string {
   return dot < 0 ? path : path.slice(0, dot);
 }
 
-/** Equal for the generations of one log, such as `app.log`, `app.log.1` and `app.log-20240305`. */
+/** Equal for the generations of one log, such as `app.log`, `app.log.2.gz` and `app.log-20240305`. */
 export function lineageOf(path: string): string {
-  return path.replace(/[._-]\d[\d._-]{0,30}$/, "");
+  return withoutGz(path).replace(NUMBERING, "");
 }
 
-/** The file itself, perhaps under another name. */
-export function findItself(file: TailedFile, candidates: readonly Sighting[]): Sighting | undefined {
-  return candidates.find((candidate) => isSameFile(candidate, file.seen) && holdsContent(candidate, file));
+/** The paths that a file may have been rotated from, longest first: `app.log.1` and `app.log` for `app.log.1.gz`. */
+export function formerPathsOf(path: string): string[] {
+  const plain = withoutGz(path);
+  const paths = plain === path ? [] : [plain];
+  for (let end = plain.length - 2, least = lineageOf(path).length; end >= least; end--)
+    if (/^[._-]\d/.test(plain.slice(end))) paths.push(plain.slice(0, end));
+  return paths;
 }
 
-/** Its content under other numbers: after a remount or a restore, or in the copy made before a truncation. */
-export function findContent(file: TailedFile, candidates: readonly Sighting[]): Sighting | undefined {
-  if (!file.stream) return undefined;
-  const isRenumbered = ({ path, ...identity }: Sighting) =>
-    path === file.path || inodeOf(identity) === inodeOf(file.seen);
-  return oldestFirst(candidates).find(
-    (candidate) =>
-      candidate.id !== file.seen.id &&
-      (isRenumbered(candidate) || mayBeCopy(candidate, file)) &&
-      holdsContent(candidate, file),
-  );
-}
-
-/** A copy that lacks the last lines that were read, since they were written after it was made. */
-export function findShortCopy(file: TailedFile, candidates: readonly Sighting[]): Sighting | undefined {
-  const isPrefix = (descriptor: number) => hasHead(descriptor, file.fingerprint);
-  return oldestFirst(candidates)
-    .reverse()
-    .find(
-      (candidate) =>
-        candidate.size < file.position &&
-        candidate.id !== file.seen.id &&
-        candidate.path.startsWith(stemOf(file.path)) &&
-        isYounger(candidate, file.seen) &&
-        contentAt(candidate.path, isPrefix),
-    );
-}
-
-/**
- * The generations that were written and rotated away, unseen, since the one that went from `from` to `to`:
- * younger files whose names differ from `to` only in the digits that the rotation added.
- */
-export function findLaterGenerations(
-  from: string,
-  to: Sighting,
-  candidates: readonly Sighting[],
-): Sighting[] {
-  if (dirname(from) !== dirname(to.path)) return [];
+/** Having seen one rotation, knows the names of others: those that differ from `to` only in the digits it added. */
+export function namedLike(from: string, to: string): (path: string) => boolean {
   let shared = 0;
-  while (shared < from.length && from[shared] === to.path[shared]) shared++;
-  const shapeOf = (path: string) => path.slice(0, shared) + path.slice(shared).replace(/\d+/g, "0");
+  while (shared < from.length && from[shared] === to[shared]) shared++;
+  const shapeOf = (path: string) =>
+    path.slice(0, shared) + withoutGz(path).slice(shared).replace(/\d+/g, "0");
   // A name whose own digits changed, such as node1.log, says nothing of who wrote node2.log.
-  if (/\d/.test(from.slice(shared))) return [];
-  return oldestFirst(candidates).filter(
-    (candidate) =>
-      shapeOf(candidate.path) === shapeOf(to.path) && candidate.id !== to.id && isYounger(candidate, to),
-  );
+  if (dirname(from) !== dirname(to) || /\d/.test(from.slice(shared))) return () => false;
+  return (path) => path !== from && shapeOf(path) === shapeOf(to);
 }
 
 export function oldestFirst(sightings: readonly Sighting[]): Sighting[] {
-  return sightings.toSorted(
-    (a, b) => a.modifiedMs - b.modifiedMs || Number(BigInt(a.birth ?? 0) - BigInt(b.birth ?? 0)),
-  );
+  return sightings.toSorted(byAge);
 }
 
-function holdsContent({ path, size }: Sighting, file: TailedFile): boolean {
-  return (
-    size >= file.position &&
-    contentAt(path, (descriptor) => hasFingerprint(descriptor, file.position, file.fingerprint))
-  );
+export function byAge(a: Sighting, b: Sighting): number {
+  return a.modifiedMs - b.modifiedMs || Number(BigInt(a.birth ?? 0) - BigInt(b.birth ?? 0));
 }
 
-function mayBeCopy(candidate: Sighting, file: TailedFile): boolean {
-  return (
-    candidate.path.startsWith(stemOf(file.path)) &&
-    candidate.modifiedMs >= file.seen.modifiedMs - COPY_CLOCK_SLACK_MS
-  );
-}
-
-/** A file may be written to between its copy and its truncation. */
-const COPY_CLOCK_SLACK_MS = 2000;
-
-function isYounger(a: Sighting, b: Sighting): boolean {
-  return a.birth && b.birth && a.birth !== b.birth
-    ? BigInt(a.birth) > BigInt(b.birth)
-    : a.modifiedMs >= b.modifiedMs;
+function withoutGz(path: string): string {
+  return path.endsWith(".gz") ? path.slice(0, -3) : path;
 }

@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { replaceFile, unlessMissing, type SourceContext, type Streams } from "@millrace/core";
-import type { Config } from "./config.ts";
+import { groupsOf, type Config } from "./config.ts";
 import { patternOf, type FileGroups } from "./file-groups.ts";
 import { formatPositions, parsePositions, positionFinder } from "./position-file.ts";
 import { inodeOf, type Sighting } from "./sighting.ts";
@@ -19,6 +19,8 @@ type Shared = {
   readonly exports: readonly string[];
   /** The groups that have been followed before, to which `skipToEnd` no longer applies. */
   readonly patterns: readonly string[];
+  /** A time up to which their files were followed. */
+  readonly followedUntilMs?: number | undefined;
 };
 
 export function positionFileOf(
@@ -32,6 +34,8 @@ export class SavedPositions {
   readonly streams: Streams<Mark, Shared>;
   /** The files that had streams when the source last stopped. */
   readonly restored: TailedFile[] = [];
+  /** What was written after this time, the last run may not have seen. Undefined if the groups have changed. */
+  lastRunMs: number | undefined;
   readonly #path: string;
   readonly #config: Config;
   readonly #groups: FileGroups;
@@ -61,7 +65,7 @@ export class SavedPositions {
 
   /** Where a file that no stream accounts for begins. */
   startOf(seen: Sighting): TailedFile["startAt"] {
-    if (!this.#isStarting) return undefined;
+    if (!this.#isStarting || seen.size === 0) return undefined;
     const isNewGroup = !this.#followed.includes(patternOf(this.#groups.groupOf(seen.path)!));
     return (
       this.#imported(inodeOf(seen), seen.path) ?? (this.#config.skipToEnd && isNewGroup ? "end" : undefined)
@@ -69,14 +73,14 @@ export class SavedPositions {
   }
 
   /** Call it once the files that are there at the start have their streams. */
-  async started(patterns: readonly string[]): Promise<void> {
+  async started(followedUntilMs: number): Promise<void> {
     this.#isStarting = false;
-    this.streams.shared = { exports: [this.#onDisk], patterns };
+    this.streams.shared = { exports: [this.#onDisk], patterns: this.#patterns, followedUntilMs };
     await this.streams.save();
   }
 
   /** Brings the position file up to date. A crash at any step leaves one that is known as our own. */
-  async export(files: Iterable<TailedFile>): Promise<void> {
+  async export(files: Iterable<TailedFile>, followedUntilMs: number): Promise<void> {
     const positions = [...files].flatMap(({ stream, mark }) => {
       const { position = 0, mark: safe = mark } = stream?.checkpoint ?? {};
       return isListed(safe) ? [{ inode: inodeOf(safe), position, path: safe.path }] : [];
@@ -84,13 +88,17 @@ export class SavedPositions {
     const text = formatPositions(positions);
     const digest = digestOf(text);
     if (digest === this.#onDisk) return;
-    await this.#expect([this.#onDisk, digest]);
+    await this.#expect([this.#onDisk, digest], followedUntilMs);
     await replaceFile(this.#path, text, 0o666);
-    await this.#expect([(this.#onDisk = digest)]);
+    await this.#expect([(this.#onDisk = digest)], followedUntilMs);
   }
 
-  #expect(exports: readonly string[]): Promise<void> {
-    this.streams.shared = { ...this.streams.shared!, exports };
+  get #patterns(): string[] {
+    return groupsOf(this.#config).map(patternOf);
+  }
+
+  #expect(exports: readonly string[], followedUntilMs: number): Promise<void> {
+    this.streams.shared = { ...this.streams.shared!, exports, followedUntilMs };
     return this.streams.save();
   }
 
@@ -102,6 +110,8 @@ export class SavedPositions {
     if (isOurs) this.#followed = shared!.patterns;
     else if (content) this.#imported = positionFinder(parsePositions(content, this.#path));
     else if (!shared && !this.#config.positionFile) await this.#importFlumeDefault();
+    if (this.#patterns.every((pattern) => this.#followed.includes(pattern)))
+      this.lastRunMs = shared?.followedUntilMs;
     if (shared && !isOurs)
       log.info(`${this.#path} was ${content ? "edited" : "removed"}; reading from where that says`);
 
@@ -109,12 +119,12 @@ export class SavedPositions {
       const { position, mark } = stream.checkpoint;
       const group = this.#groups.groupOf(mark.matchedPath ?? mark.path);
       const isMoved = !isOurs && isListed(mark) && this.#imported(inodeOf(mark), mark.path) !== position;
-      const isFinished = mark.isDeleted && position >= mark.size;
-      if (group && !isMoved && !isFinished) {
+      // Without the position file, everything is to be read again, archives included.
+      if (group && !isMoved && (content || isOurs)) {
         this.restored.push(TailedFile.restore(stream, group));
         continue;
       }
-      if (!isFinished) stream.interrupt();
+      if (!mark.isRetired) stream.interrupt();
       stream.end();
     }
   }
@@ -128,8 +138,8 @@ export class SavedPositions {
 }
 
 /** Flume lists only the files that match a pattern now. */
-function isListed({ matchedPath, isDeleted }: Mark): boolean {
-  return matchedPath === undefined && !isDeleted;
+function isListed({ matchedPath, isDeleted, isRetired }: Mark): boolean {
+  return matchedPath === undefined && !isDeleted && !isRetired;
 }
 
 function digestOf(content: Buffer | string): string {

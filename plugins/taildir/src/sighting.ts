@@ -1,4 +1,4 @@
-import { readdirSync, statSync, type BigIntStats } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readdirSync, statSync, type BigIntStats } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** What the file system calls a file. Numbers are reused and may change on a remount, so content has the last word. */
@@ -25,6 +25,21 @@ export function sight(path: string): Sighting | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Undefined if its path now leads to another file or to none. Throws if it cannot be opened. */
+export function openSighted(seen: Sighting): number | undefined {
+  let descriptor: number;
+  try {
+    // Opening a pipe that has taken the file's name would otherwise block.
+    descriptor = openSync(seen.path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+  if (isSameFile(sightingOf(seen.path, fstatSync(descriptor, { bigint: true })), seen)) return descriptor;
+  closeSync(descriptor);
+  return undefined;
 }
 
 export function sightingOf(path: string, stats: BigIntStats): Sighting {

@@ -1,12 +1,23 @@
+import { EDGE_BYTES, type Charset } from "@millrace/lines";
 import { readAt } from "./fingerprint.ts";
 import type { TailedFile } from "./tailed-file.ts";
 
 const SEARCH_BYTES = 64 * 1024;
 
 /** Where to begin a file. Its end means after its last whole line, and a position past its end means its start. */
-export function startPosition(descriptor: number, size: number, wanted: TailedFile["startAt"]): number {
+export function startPosition(
+  descriptor: number,
+  size: number,
+  wanted: TailedFile["startAt"],
+  charset: Charset,
+): number {
   if (wanted !== "end") return wanted !== undefined && wanted <= size ? wanted : 0;
-  const from = Math.max(0, size - SEARCH_BYTES);
-  const feed = readAt(descriptor, from, size - from).lastIndexOf(0x0a);
-  return feed < 0 && from > 0 ? size : from + feed + 1;
+  const { lineFeed } = charset.encodingOf(readAt(descriptor, 0, EDGE_BYTES));
+  const end = size - (size % lineFeed.length);
+  const from = Math.max(0, end - SEARCH_BYTES);
+  const data = readAt(descriptor, from, end - from);
+  let feed = data.lastIndexOf(lineFeed);
+  while (feed > 0 && feed % lineFeed.length !== 0) feed = data.lastIndexOf(lineFeed, feed - 1);
+  if (feed >= 0) return from + feed + lineFeed.length;
+  return from > 0 ? end : 0;
 }

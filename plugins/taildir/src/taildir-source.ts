@@ -1,22 +1,33 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { Condition, describeError, SharedRuns, type Source, type SourceContext } from "@millrace/core";
 import { groupsOf, type Config } from "./config.ts";
+import { DeletedFiles } from "./deleted-files.ts";
 import { DirectoryWatch } from "./directory-watch.ts";
-import { FileGroups, patternOf } from "./file-groups.ts";
+import { Endings } from "./endings.ts";
+import { FileGroups } from "./file-groups.ts";
 import { FileReader } from "./file-reader.ts";
-import { attendIdle, expireMissing, finishRotated } from "./housekeeping.ts";
+import { FollowedFiles } from "./followed-files.ts";
+import { expireMissing, retireRotated } from "./housekeeping.ts";
 import { OpenFiles } from "./open-files.ts";
-import { lineageOf } from "./rotation.ts";
 import { positionFileOf, SavedPositions } from "./saved-positions.ts";
 import type { TailedFile } from "./tailed-file.ts";
 import { Tracker } from "./tracker.ts";
+import { nextRound } from "./turns.ts";
 
 /** How often timers are looked at while some file waits on one. */
 const TICK_MS = 250;
 /** With very many files, sweeps are spaced so that they take at most this share of the time. */
 const SWEEP_SHARE = 0.01;
+/** A sweep that had to inflate an archive says nothing of what the next will cost. */
+const LONGEST_SWEEP_PAUSE_MS = 30_000;
 /** How long a round of reads may keep the event loop, and go without a look at file events. */
 const SLICE_MS = 10;
+
+interface Opened {
+  readonly saved: SavedPositions;
+  readonly tracker: Tracker;
+  readonly endings: Endings;
+}
 
 /**
  * One loop looks at files and reads them, so the two never race. It goes on looking while the channels are full,
@@ -27,17 +38,21 @@ export class TaildirSource implements Source {
   readonly #context: SourceContext;
   readonly #groups: FileGroups;
   readonly #openFiles: OpenFiles;
+  readonly #files: FollowedFiles;
+  readonly #deleted: DeletedFiles;
   readonly #reader: FileReader;
   readonly #woken = new Condition();
   readonly #watch = new DirectoryWatch(() => this.#woken.notify());
   readonly #exports = new SharedRuns(() => this.#export());
-  #opened: { readonly saved: SavedPositions; readonly tracker: Tracker } | undefined;
+  #opened: Opened | undefined;
   #following: Promise<void> | undefined;
   #exportTimer: NodeJS.Timeout | undefined;
   #exportFault: string | undefined;
   #isAwaitingRoom = false;
   #quietSweeps = 0;
   #sweepAt = 0;
+  #earliestSweepAt = 0;
+  #sweptMs = 0;
   #tickAt = 0;
 
   constructor(config: Config, context: SourceContext) {
@@ -47,94 +62,109 @@ export class TaildirSource implements Source {
     this.#context = context;
     this.#groups = new FileGroups(groupsOf(config), isOwnFile, context.log);
     this.#openFiles = new OpenFiles(config.maxOpenFiles);
+    this.#files = new FollowedFiles(this.#openFiles, context);
+    this.#deleted = new DeletedFiles(this.#files, config.maxDeletedBytes, context);
     this.#reader = new FileReader(config, context);
   }
 
   async open(): Promise<void> {
-    const [groups, context] = [this.#groups, this.#context];
-    const saved = await SavedPositions.open(this.#config, groups, context);
-    const startOf = saved.startOf.bind(saved);
-    const tracker = new Tracker(
-      { groups, context, startOf, openFiles: this.#openFiles, streams: saved.streams },
-      saved.restored,
-    );
-    this.#sweep(tracker);
-    await saved.started(groupsOf(this.#config).map(patternOf));
-    this.#opened = { saved, tracker };
+    const [config, groups, files, context] = [this.#config, this.#groups, this.#files, this.#context];
+    const saved = await SavedPositions.open(config, groups, context);
+    const opened = {
+      saved,
+      tracker: new Tracker({ files, groups, saved, charset: config.charset, signal: context.signal }),
+      endings: new Endings({ files, config, reader: this.#reader, streams: saved.streams, log: context.log }),
+    };
+    await this.#sweep(opened);
+    await saved.started(this.#sweptMs);
+    this.#opened = opened;
   }
 
   start(): void {
+    const { signal, fail } = this.#context;
     this.#exportTimer = setInterval(() => void this.#exports.request(), this.#config.writePosInterval);
-    this.#following = this.#follow(this.#opened!.tracker).catch(this.#context.fail);
+    this.#following = this.#follow(this.#opened!).catch((error: unknown) => {
+      if (error !== signal.reason) fail(error);
+    });
   }
 
   async stop(): Promise<void> {
-    this.#watch.close();
     clearInterval(this.#exportTimer);
     await this.#following;
+    this.#watch.close();
   }
 
   async close(): Promise<void> {
+    for (const file of this.#files) file.dropCursor();
     this.#openFiles.closeAll();
+    this.#deleted.account();
     await this.#exports.request();
   }
 
-  async #follow(tracker: Tracker): Promise<void> {
+  async #follow(opened: Opened): Promise<void> {
     const { signal, isReady } = this.#context;
-    const canRead = () => tracker.dirty.size > 0 && isReady();
-    const hasWork = () => this.#watch.hasTouched || tracker.hasRechecks || canRead();
-    for (let round: TailedFile[] = []; !signal.aborted;) {
-      this.#look(tracker);
-      if (round.length === 0) round = nextRound(tracker.dirty);
-      for (
-        const until = performance.now() + SLICE_MS;
-        round.length > 0 && isReady() && performance.now() < until;
-      ) {
-        await this.#read(tracker, round.pop()!);
-      }
+    const files = this.#files;
+    let round: TailedFile[] = [];
+    const canRead = () => isReady() && (round.length > 0 || nextRound(files).length > 0);
+    const hasWork = () => this.#watch.hasTouched || files.hasRechecks || canRead();
+    while (!signal.aborted) {
+      await this.#look(opened);
+      if (round.length === 0) round = nextRound(files);
+      const until = performance.now() + SLICE_MS;
+      while (round.length > 0 && isReady() && performance.now() < until) await this.#read(round.pop()!);
       if (!isReady()) this.#wakeWhenReady();
-      const dueAt = tracker.isUnsettled ? Math.min(this.#tickAt, this.#sweepAt) : this.#sweepAt;
+      const dueAt = files.isUnsettled ? Math.min(this.#tickAt, this.#sweepAt) : this.#sweepAt;
       await this.#woken.until(hasWork, signal, Math.max(1, dueAt - performance.now()));
       await yieldToEventLoop();
     }
   }
 
-  #look(tracker: Tracker): void {
+  async #look(opened: Opened): Promise<void> {
+    const files = this.#files;
     const now = performance.now();
     const isTickDue = now >= this.#tickAt;
-    if (isTickDue || this.#watch.hasTouched || tracker.hasRechecks)
-      tracker.look(this.#watch.takeTouched(), true);
-    if (now >= this.#sweepAt) this.#sweep(tracker);
+    if (isTickDue) opened.endings.recheck();
+    if (isTickDue || this.#watch.hasTouched || files.hasRechecks) {
+      const touched = [...this.#watch.takeTouched()];
+      if (touched.some((path) => !files.at(path) && this.#groups.mayAddDirectories(path)))
+        this.#sweepAt = Math.min(this.#sweepAt, this.#earliestSweepAt);
+      await opened.tracker.look(touched);
+    }
+    if (now >= this.#sweepAt) await this.#sweep(opened);
     if (!isTickDue) return;
-    finishRotated(tracker, this.#config);
+    await opened.endings.attend();
+    retireRotated(files, this.#config);
+    this.#deleted.account();
     this.#tickAt = now + TICK_MS;
   }
 
   /** The slow poll behind file events. It quickens when it finds something that they missed. */
-  #sweep(tracker: Tracker): void {
+  async #sweep({ tracker, endings }: Opened): Promise<void> {
     const { backoffSleepIncrement, maxBackoffSleep, idleTimeout } = this.#config;
-    const began = performance.now();
-    this.#watch.cover(this.#groups.directories);
-    this.#quietSweeps = tracker.sweep() ? 1 : this.#quietSweeps + 1;
-    attendIdle(tracker, this.#config, this.#context);
-    expireMissing(tracker, this.#context);
+    const [began, beganMs] = [performance.now(), Date.now()];
+    const { matching, visited } = this.#groups.findDirectories();
+    this.#watch.cover(visited);
+    this.#quietSweeps = (await tracker.sweep(matching)) ? 1 : this.#quietSweeps + 1;
+    this.#sweptMs = beganMs;
+    endings.attendIdle();
+    expireMissing(this.#files, this.#context);
     this.#openFiles.closeIdle(idleTimeout);
     const now = performance.now();
     const pause = Math.min(this.#quietSweeps * backoffSleepIncrement, maxBackoffSleep);
-    this.#sweepAt = now + Math.max(pause, (now - began) / SWEEP_SHARE);
+    this.#earliestSweepAt = now + Math.min((now - began) / SWEEP_SHARE, LONGEST_SWEEP_PAUSE_MS);
+    this.#sweepAt = Math.max(now + pause, this.#earliestSweepAt);
   }
 
-  async #read(tracker: Tracker, file: TailedFile): Promise<void> {
-    if (!tracker.dirty.delete(file)) return;
-    const block = await tracker
-      .withDescriptor(file, (descriptor) => this.#reader.readBlock(file, descriptor))
-      ?.catch((error: unknown) => tracker.reportUnreadable(file, error));
+  async #read(file: TailedFile): Promise<void> {
+    const files = this.#files;
+    if (!files.dirty.delete(file)) return;
+    const block = await files.readWith(file, (descriptor) => this.#reader.readBlock(file, descriptor));
     if (!block) return;
     if (block.emitted) file.lastWarning = undefined;
     await block.emitted;
-    if (block.outcome === "more") tracker.markDirty(file);
-    else if (block.outcome === "end") file.isDirty = false;
-    else tracker.lose(file);
+    if (block.outcome === "more") files.markDirty(file);
+    else if (block.outcome === "end") files.markRead(file, this.#reader.flushTimeoutMs !== undefined);
+    else files.lose(file);
   }
 
   #wakeWhenReady(): void {
@@ -149,24 +179,11 @@ export class TaildirSource implements Source {
   /** The saved streams are what a restart relies on, so reading goes on if the export fails. */
   async #export(): Promise<void> {
     try {
-      await this.#opened?.saved.export(this.#opened.tracker.files);
+      await this.#opened?.saved.export(this.#files, this.#sweptMs);
       this.#exportFault = undefined;
     } catch (error) {
       const message = `cannot write the position file: ${describeError(error)}`;
       if (message !== this.#exportFault) this.#context.log.error((this.#exportFault = message));
     }
   }
-}
-
-/** Each file gets one block, the next to read last. Of a log's generations, only the oldest has a turn. */
-function nextRound(dirty: ReadonlySet<TailedFile>): TailedFile[] {
-  const isOlder = (a: TailedFile, b: TailedFile) =>
-    a.isRotated === b.isRotated ? a.seen.modifiedMs < b.seen.modifiedMs : a.isRotated;
-  const oldest = new Map<string, TailedFile>();
-  for (const file of dirty) {
-    const lineage = lineageOf(file.matchedPath);
-    const rival = oldest.get(lineage);
-    if (!rival || isOlder(file, rival)) oldest.set(lineage, file);
-  }
-  return [...oldest.values()].reverse();
 }

@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   closeSync,
   copyFileSync,
   existsSync,
@@ -20,52 +19,25 @@ import { join } from "node:path";
 import { sleep } from "@millrace/core";
 import { TestAgent } from "@millrace/testkit";
 import fc from "fast-check";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
+import {
+  agent,
+  anyOrder,
+  append,
+  arrived,
+  at,
+  BACKLOG,
+  configOf,
+  expectExactly,
+  numbered,
+  positionFile,
+  stalled,
+  start,
+} from "../test/harness.ts";
 import plugin from "./index.ts";
 import { formatPositions, parsePositions } from "./position-file.ts";
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
-
-let agent;
-beforeEach(() => {
-  agent = new TestAgent({ plugins: [plugin] });
-  mkdirSync(at(""));
-  vi.stubEnv("HOME", agent.directory);
-});
-afterEach(() => agent.dispose());
-
-const at = (name) => join(agent.directory, "logs", name);
-const positionFile = () => join(agent.directory, "positions.json");
-const numbered = (from, to, label = "line") =>
-  Array.from({ length: to - from }, (_, index) => `${label} ${from + index}`);
-const append = (name, lines) =>
-  appendFileSync(at(name), Array.isArray(lines) ? `${lines.join("\n")}\n` : lines);
-const configOf = (pattern, keys = {}) =>
-  Object.entries({
-    type: "TAILDIR",
-    filegroups: "g1",
-    "filegroups.g1": at(pattern),
-    positionFile: positionFile(),
-    ...keys,
-  })
-    .map(([key, value]) => `a.sources.r.${key} = ${value}\n`)
-    .join("");
-const start = (pattern = "app.log", keys = {}) =>
-  agent.start(`${configOf(pattern, keys)}a.channels.c.capacity = 100000`);
-const arrived = (lines) => expect.poll(() => agent.bodies().length).toBeGreaterThanOrEqual(lines.length);
-
-/** Waits for the lines, stops the agent, and checks that nothing else came. */
-async function expectExactly(lines, order = (all) => all) {
-  await arrived(lines);
-  await sleep(50);
-  await agent.stop();
-  expect(order(agent.bodies())).toEqual(order(lines));
-}
-const anyOrder = (lines) => lines.toSorted();
-
-/** Enough to fill the channel and the source's window, so that the reader is behind while the sink is blocked. */
-const BACKLOG = numbered(0, 130_000, "a line that makes up a backlog, numbered");
-const stalled = () => expect.poll(() => agent.status("channel").counters.ChannelSize).toBe(100_000);
 
 describe("as Flume does", () => {
   test("gives the recorded events and position file", async () => {
@@ -113,12 +85,15 @@ describe("as Flume does", () => {
 
   test("skipToEnd skips what is there at first, but nothing that comes while it is stopped", async () => {
     append("a.log", "old\nhalf");
+    append("empty.log", "");
     await start(".*log", { skipToEnd: true });
     append("a.log", " done\n");
-    await expectExactly(["half done"]);
+    await arrived(["half done"]);
+    append("empty.log", ["was empty"]);
+    await expectExactly(["half done", "was empty"]);
     append("b.log", ["new file"]);
     await agent.start();
-    await expectExactly(["half done", "new file"]);
+    await expectExactly(["half done", "was empty", "new file"]);
   });
 
   test("the position file's format survives any path, and anything else in it is an error that names it", () => {
@@ -295,15 +270,18 @@ describe("lines", () => {
     await expectExactly(["abcdef"]);
   });
 
-  test("it is sent, marked, once its file is rotated away or a flush is asked for", async () => {
+  test("it is sent, marked, once its file is rotated away with no successor, or a flush is asked for", async () => {
     append("app.log", "rotated");
     await start();
     renameSync(at("app.log"), at("app.log.1"));
+    await expectExactly([]);
+    await start("app.log", { idleTimeout: 10 });
+    await arrived(["rotated"]);
     append("app.log", "next\nflushed");
-    await expectExactly(["next", "rotated"]);
+    await expectExactly(["rotated", "next"]);
     await start("app.log", { idleTimeout: 10, maxBackoffSleep: 10, flushPartialLines: true });
-    await expectExactly(["next", "rotated", "flushed"]);
-    expect(agent.events().map(({ headers }) => headers.partial)).toEqual([undefined, "true", "true"]);
+    await expectExactly(["rotated", "next", "flushed"]);
+    expect(agent.events().map(({ headers }) => headers.partial)).toEqual(["true", undefined, "true"]);
   });
 
   test("a 100 KB line is whole, and a 200 MB line comes in marked pieces between its neighbours", async () => {
