@@ -54,6 +54,7 @@ export { BatchLog } from "./delivery/batch-log.ts";
 export { memoryStore } from "./delivery/memory-store.ts";
 export { JavaDateFormat, JavaZone, type JavaDateOptions } from "./java/date/index.ts";
 export { JavaRegex } from "./java/regex/index.ts";
+export { RegexGuard } from "./stock/interceptors/regex-guard.ts";
 export { defineExtractorSerializer, type ExtractorSerializer } from "./stock/interceptors/extractor-kind.ts";
 export { overlay, overlayHeader } from "./stock/interceptors/overlay.ts";
 export { Rejections } from "./stock/interceptors/rejections.ts";

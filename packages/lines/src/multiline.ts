@@ -1,7 +1,8 @@
-import { Batch, Column, field, type JavaRegex, type z } from "@millrace/core";
+import { Batch, Column, field, RegexGuard, type JavaRegex, type z } from "@millrace/core";
 import { markPieces, PARTIAL_HEADER, type Lines } from "./split-lines.ts";
 
 const LF = 0x0a;
+const WARNING_PAUSE_MS = 60_000;
 
 /** How lines are gathered into records. */
 export interface Multiline {
@@ -57,13 +58,34 @@ export function multilineOf(config: MultilineConfig, warn: (message: string) => 
 function continuationFinder(
   firstLine: JavaRegex | undefined,
   continuation: JavaRegex | undefined,
-  _warn: (message: string) => void,
+  warn: (message: string) => void,
 ): Multiline["findContinuations"] {
-  const continues = (line: string) => continuation?.test(line) || (firstLine && !firstLine.test(line));
+  const markers = [
+    ...(firstLine ? [markerOf(firstLine, false, warn)] : []),
+    ...(continuation ? [markerOf(continuation, true, warn)] : []),
+  ];
   return (lines) => {
     const flags = new Uint8Array(lines.length);
-    for (let row = 0; row < flags.length; row++) if (continues(lines.text(row)!)) flags[row] = 1;
+    for (const mark of markers) mark(lines, flags);
     return flags;
+  };
+}
+
+/** Flags the lines for which the search gives `wanted`. One on which the regex runs away is left as it is. */
+function markerOf(regex: JavaRegex, wanted: boolean, warn: (message: string) => void) {
+  const guard = new RegexGuard(regex);
+  let warnAt = 0;
+  return (lines: Column, flags: Uint8Array): void => {
+    const givenUp = guard.forEach(lines, (row) => {
+      if (regex.test(lines.text(row)!) === wanted) flags[row] = 1;
+    });
+    givenUp.report(() => {
+      if (performance.now() < warnAt) return;
+      warnAt = performance.now() + WARNING_PAUSE_MS;
+      warn(
+        `the multiline regex ${regex.pattern} takes too long on some lines, so they start records of their own`,
+      );
+    });
   };
 }
 

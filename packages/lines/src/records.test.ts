@@ -126,3 +126,11 @@ test("the timer sends the last record, but not an unfinished line, and not while
   stream.end("piece");
   expect(events).toEqual(["A\n 1\n 2", "~B"]);
 });
+
+test("a line on which the regex runs away starts a record, and its neighbours go on", () => {
+  const warn = vi.fn();
+  const bad = `${"a".repeat(60)}!`;
+  const format = { multiline: multiline({ continuation: "^(a+)+$" }, warn) };
+  expect(read(`X\na\n${bad}\naa\n`, format)).toEqual(["X\na", `${bad}\naa`]);
+  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("takes too long"));
+});

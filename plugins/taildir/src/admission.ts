@@ -90,7 +90,10 @@ export class Admission {
 
   async #startOfPlain(file: TailedFile, content: Content): Promise<Start | undefined> {
     if (this.#mayBeCopy(file)) return undefined;
-    const wanted = file.startAt ?? (await this.#alreadyRead(file, content))?.position;
+    const isArchived = file.startAt === undefined && (await this.#isFollowedAsArchive(file, content));
+    const wanted = isArchived
+      ? content.size
+      : (file.startAt ?? (await this.#alreadyRead(file, content))?.position);
     return this.#parts.files.withDescriptor(file, (descriptor) => {
       const position = startPosition(descriptor, file.seen.size, wanted, this.#parts.charset);
       return { position, fingerprint: takeFingerprint(descriptor, position) };
@@ -113,6 +116,20 @@ export class Admission {
     const read = file.startAt === undefined ? await this.#alreadyRead(file, content) : undefined;
     if (read?.position === content.size) return end;
     return { position: read?.position ?? 0, fingerprint: { head, tail: read?.tail ?? [0, 0] } };
+  }
+
+  /** Whether a stream already has this very content in an archive, made from it or unpacked into it. */
+  async #isFollowedAsArchive(file: TailedFile, { size }: Content): Promise<boolean> {
+    const { files, contents } = this.#parts;
+    for (const other of files.archives) {
+      if (other.size !== size || Math.abs(other.seen.modifiedMs - file.seen.modifiedMs) > COPY_CLOCK_SLACK_MS)
+        continue;
+      const fingerprint = files.withDescriptor(file, (descriptor) => takeFingerprint(descriptor, size));
+      if (!fingerprint) break;
+      const holds = (descriptor: number) => contents.holding(other.seen, size, fingerprint, descriptor);
+      if (isKnown(await files.readWith(other, holds))) return true;
+    }
+    return false;
   }
 
   /** How much of a new file was read under a stream that is finished or missing. */

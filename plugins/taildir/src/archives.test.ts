@@ -12,7 +12,11 @@ import {
   numbered,
   stalled,
   start,
+  useAgent,
 } from "../test/harness.ts";
+import plugin from "./index.ts";
+
+useAgent(plugin);
 
 const gzipped = (lines) => gzipSync(`${lines.join("\n")}\n`);
 function compress(from, to) {
@@ -131,4 +135,14 @@ test("the space that deleted files keep is shown, and past the limit the oldest 
   agent.unblock();
   await expect.poll(() => agent.bodies().at(-1)).toBe("second");
   expect(agent.bodies().join("\n").length + 1 + lost).toBe(size + 7);
+});
+
+test("an archive that is unpacked in place is not sent again", async () => {
+  append("app.log.1.gz", gzipped(numbered(0, 10)));
+  await start("app.log.*");
+  await arrived(numbered(0, 10));
+  append("app.log.1", numbered(0, 10));
+  rmSync(at("app.log.1.gz"));
+  await sleep(300);
+  await expectExactly(numbered(0, 10));
 });

@@ -19,6 +19,8 @@ export class FollowedFiles implements Iterable<TailedFile> {
   readonly holding = new Set<TailedFile>();
   /** Those whose writers are moving on. */
   readonly rotated = new Set<TailedFile>();
+  /** Those whose stream lies in a gzip file. */
+  readonly archives = new Set<TailedFile>();
   /** Those that have content but no stream yet. */
   readonly waiting = new Set<TailedFile>();
   /** Those that are not where, or not what, they were. The next look goes after them. */
@@ -87,6 +89,7 @@ export class FollowedFiles implements Iterable<TailedFile> {
   markDirty(file: TailedFile): void {
     file.isDirty = true;
     if (file.stream) this.dirty.add(file);
+    if (file.isArchive) this.archives.add(file);
     if (file.stream || file.seen.size === 0) this.waiting.delete(file);
     else this.waiting.add(file);
   }
@@ -179,6 +182,6 @@ export class FollowedFiles implements Iterable<TailedFile> {
     if (this.#byPath.get(file.path) === file) this.#byPath.delete(file.path);
     const namesakes = this.#byStem.get(stemOf(file.path));
     if (namesakes?.delete(file) && namesakes.size === 0) this.#byStem.delete(stemOf(file.path));
-    for (const set of [this.dirty, this.holding, this.rotated, this.waiting]) set.delete(file);
+    for (const set of [this.dirty, this.holding, this.archives, this.rotated, this.waiting]) set.delete(file);
   }
 }

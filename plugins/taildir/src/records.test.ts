@@ -2,7 +2,20 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, truncateSync } from 
 import { dirname } from "node:path";
 import { sleep } from "@millrace/core";
 import { describe, expect, test } from "vitest";
-import { agent, anyOrder, append, arrived, at, expectExactly, positionFile, start } from "../test/harness.ts";
+import {
+  agent,
+  anyOrder,
+  append,
+  arrived,
+  at,
+  expectExactly,
+  positionFile,
+  start,
+  useAgent,
+} from "../test/harness.ts";
+import plugin from "./index.ts";
+
+useAgent(plugin);
 
 const TRACES = { "multiline.firstLine": "^[A-Z]", "multiline.flushTimeout": 400 };
 const utf16 = (text) => Buffer.from(text, "utf16le");

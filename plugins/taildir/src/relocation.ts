@@ -111,11 +111,12 @@ export class Relocation {
     if (isRenamed) this.#noteRotation(file, seen.path);
     const group = groups.groupOf(seen.path);
     if (group) [file.group, file.matchedPath] = [group, seen.path];
-    file.isNameless = file.wasTruncated = file.awaitsArchive = false;
+    const wasMissing = file.isMissing;
+    file.isNameless = file.isMissing = file.wasTruncated = file.awaitsArchive = false;
     file.update(seen);
     files.add(file);
     if (isRenamed || file.isRotated) files.markRotated(file);
-    else if (isRenumbered) file.remark();
+    else if (isRenumbered || wasMissing) file.remark();
     // Once it is open, the next rotation cannot take it away.
     if (file.stream && file.unreadBytes > 0) files.withDescriptor(file, () => {});
   }
@@ -142,13 +143,17 @@ export class Relocation {
     files.openFiles.close(file);
     file.dropCursor();
     if (!file.stream) return;
-    const wasFinished = file.seen.isDeleted && file.stream.checkpoint.position >= file.size;
-    if (!wasFinished) file.stream.interrupt();
+    // A mark is saved only once all before it is safe. Sinks then hold nothing of this stream that is uncommitted.
+    const { position, mark } = file.stream.checkpoint;
+    if (!mark.isMissing && !(mark.isDeleted && position >= file.size)) file.stream.interrupt();
+    file.isMissing = true;
+    file.remark();
     file.changedAt = performance.now();
     files.missing.add(file);
   }
 
   #noteRotation(file: TailedFile, to?: string): void {
-    if (!file.isRotated) this.#parts.generations.noteRotation(file, to);
+    if (!file.isRotated && !(file.isMissing && to === undefined))
+      this.#parts.generations.noteRotation(file, to);
   }
 }

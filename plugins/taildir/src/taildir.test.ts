@@ -33,9 +33,12 @@ import {
   positionFile,
   stalled,
   start,
+  useAgent,
 } from "../test/harness.ts";
 import plugin from "./index.ts";
 import { formatPositions, parsePositions } from "./position-file.ts";
+
+useAgent(plugin);
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 

@@ -20,6 +20,7 @@ export type Mark = Identity &
     readonly modifiedMs: number;
     readonly isRotated?: true | undefined;
     readonly isDeleted?: true | undefined;
+    readonly isMissing?: true | undefined;
     readonly isRetired?: true | undefined;
   };
 
@@ -50,6 +51,8 @@ export class TailedFile {
   isDirty = true;
   /** When it was renamed, copied or deleted, so that its writer is moving on. */
   rotatedAt: number | undefined;
+  /** Its content is nowhere to be seen. */
+  isMissing = false;
   /** It is followed no more, and only remembered. */
   isRetired = false;
   /** Its content is gone from a file that is still there. */
@@ -81,6 +84,7 @@ export class TailedFile {
     file.inflatedSize = mark.inflatedSize;
     file.carry = mark.carry === undefined ? undefined : Buffer.from(mark.carry, "base64");
     file.rotatedAt = mark.isRotated && performance.now();
+    file.isMissing = mark.isMissing ?? false;
     file.isRetired = mark.isRetired ?? false;
     return file;
   }
@@ -128,6 +132,7 @@ export class TailedFile {
       modifiedMs,
       isRotated: this.isRotated || undefined,
       isDeleted: isDeleted || undefined,
+      isMissing: this.isMissing || undefined,
       isRetired: this.isRetired || undefined,
       ...this.fingerprint,
       opening,

@@ -3,15 +3,18 @@ import { join } from "node:path";
 import { sleep } from "@millrace/core";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, vi } from "vitest";
-import plugin from "../src/index.ts";
 
 export let agent;
-beforeEach(() => {
-  agent = new TestAgent({ plugins: [plugin] });
-  mkdirSync(at(""));
-  vi.stubEnv("HOME", agent.directory);
-});
-afterEach(() => agent.dispose());
+
+/** Gives each test of a file its own `agent`, with a folder for logs. */
+export function useAgent(plugin) {
+  beforeEach(() => {
+    agent = new TestAgent({ plugins: [plugin] });
+    mkdirSync(at(""));
+    vi.stubEnv("HOME", agent.directory);
+  });
+  afterEach(() => agent.dispose());
+}
 
 export const at = (name) => join(agent.directory, "logs", name);
 export const positionFile = () => join(agent.directory, "positions.json");
