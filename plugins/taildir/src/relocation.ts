@@ -143,9 +143,6 @@ export class Relocation {
     files.openFiles.close(file);
     file.dropCursor();
     if (!file.stream) return;
-    // A mark is saved only once all before it is safe. Sinks then hold nothing of this stream that is uncommitted.
-    const { position, mark } = file.stream.checkpoint;
-    if (!mark.isMissing && !(mark.isDeleted && position >= file.size)) file.stream.interrupt();
     file.isMissing = true;
     file.remark();
     file.changedAt = performance.now();

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { Condition, describeError, SharedRuns, type Source, type SourceContext } from "@millrace/core";
+import { Condition, describeError, SharedRuns, sleep, type Source, type SourceContext } from "@millrace/core";
 import { groupsOf, type Config } from "./config.ts";
 import { DeletedFiles } from "./deleted-files.ts";
 import { DirectoryWatch } from "./directory-watch.ts";
@@ -20,6 +20,7 @@ const TICK_MS = 250;
 const SWEEP_SHARE = 0.01;
 /** A sweep that had to inflate an archive says nothing of what the next will cost. */
 const LONGEST_SWEEP_PAUSE_MS = 30_000;
+const START_SEARCH = { tries: 5, pauseMs: 100 };
 /** How long a round of reads may keep the event loop, and go without a look at file events. */
 const SLICE_MS = 10;
 
@@ -70,12 +71,22 @@ export class TaildirSource implements Source {
   async open(): Promise<void> {
     const [config, groups, files, context] = [this.#config, this.#groups, this.#files, this.#context];
     const saved = await SavedPositions.open(config, groups, context);
+    const unfinished = saved.restored.filter(
+      (file) => !file.isRetired && !file.isMissing && !(file.seen.isDeleted && file.unreadBytes === 0),
+    );
+    const cutOff = () => unfinished.filter((file) => files.missing.has(file) || files.lost.has(file));
     const opened = {
       saved,
       tracker: new Tracker({ files, groups, saved, charset: config.charset, signal: context.signal }),
       endings: new Endings({ files, config, reader: this.#reader, streams: saved.streams, log: context.log }),
     };
     await this.#sweep(opened);
+    // A rotation that is under way hides files for a moment. Giving up on one would have sinks repeat its lines.
+    for (let tries = 0; tries < START_SEARCH.tries && cutOff().length > 0; tries++) {
+      await sleep(START_SEARCH.pauseMs);
+      await this.#sweep(opened);
+    }
+    for (const file of cutOff()) file.stream!.interrupt();
     await saved.started(this.#sweptMs);
     this.#opened = opened;
   }
