@@ -54,6 +54,7 @@ export class Parser {
     const runs = this.#runs;
     if (runs.length === 0) return;
     this.#calendar.setClock(Date.now());
+    this.#settings.format?.matchAll(data, this.frames, this.#calendar.now);
     const events = new EventBuilder(data, this.frames.length, dialect, keepFields, this.#calendar.now);
     runs.forEach((run, index) => this.#parseRun(data, runs[index - 1]?.end ?? 0, run, events));
     this.#runs = [];
@@ -92,8 +93,7 @@ export class Parser {
       }
       message.clear();
       if (kind !== REST && !isGarbled && message.readPriority(data, start, end)) {
-        if (!format?.read(data, start, end, message, this.#calendar.now))
-          message.readStandard(data, end, this.#stamp, dialect.isStrict);
+        if (!format?.read(row, message)) message.readStandard(data, end, this.#stamp, dialect.isStrict);
       }
       headerStart = start;
       headerSize = isSound && !format && message.level === EVERYTHING ? message.bodyStart - start : 0;

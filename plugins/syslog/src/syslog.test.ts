@@ -140,6 +140,12 @@ test("a custom format is tried first, in the configured zone, and the standard o
   expect(agent.events()[0].headers).toMatchObject({ host: "hôte", timestamp: String(Date.UTC(2024, 2, 9)) });
 });
 
+test("a message on which the custom format runs away is read as a standard one", async () => {
+  await start("format.regex = .*? h1 (a+)+b");
+  await send(`${HEADER}${"a".repeat(60)}\n${HEADER}plain\n`);
+  await expect.poll(() => agent.bodies()).toEqual(["a".repeat(60), "plain"]);
+});
+
 test("TLS serves its clients, and a plain client gets a warning that names the mismatch", async () => {
   await start(`ssl = true\nkeystore = ${STORES}/store.jks\nkeystore-password = store-secret`);
   await new Promise((resolve) => open().on("error", resolve).on("close", resolve).write(`${HEADER}plain\n`));
