@@ -5,6 +5,8 @@ import { endOf } from "./batch-log.ts";
 import { HANDOVER_BYTES, JOIN_BYTES, weightOf } from "./sizes.ts";
 import { cutPoint } from "./stream-ranges.ts";
 
+/** Copying more events than this costs more than a write of their own. */
+const MOST_JOINED_EVENTS = 256;
 /** Joined batches get a column per header name, so batches with ever new names are not joined. */
 const MOST_JOINED_HEADERS = 64;
 
@@ -38,11 +40,17 @@ export class ReadAhead {
     const parts: Batch[] = [];
     const names = new Set<string>();
     let bytes = 0;
+    let largest = 0;
     for (let entry; from < to && (entry = this.#entries.at(parts.length)) && entry.first <= from;) {
       const part = entry.batch.slice(from - entry.first, cutPoint(entry.batch, to - entry.first));
       for (const name of part.headers.keys()) names.add(name);
       bytes += part.bytes + part.length;
-      if (parts.length > 0 && (bytes > JOIN_BYTES || names.size > MOST_JOINED_HEADERS)) break;
+      largest = Math.max(largest, part.length);
+      if (
+        parts.length > 0 &&
+        (largest > MOST_JOINED_EVENTS || bytes > JOIN_BYTES || names.size > MOST_JOINED_HEADERS)
+      )
+        break;
       parts.push(part);
       from += part.length;
     }

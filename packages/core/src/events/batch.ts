@@ -167,7 +167,13 @@ export class Batch implements Iterable<Event> {
 
   /** The same events, no longer keeping a much larger buffer alive. */
   compact(): Batch {
-    return this.#mapColumns((column) => column.compact(), this.origin);
+    const bodies = this.bodies.compact();
+    // A header that points into the bodies' buffer keeps nothing more alive.
+    const isFree = (column: Column) => column.data.buffer === bodies.data.buffer;
+    return this.#mapColumns(
+      (column) => (column === this.bodies ? bodies : isFree(column) ? column : column.compact()),
+      this.origin,
+    );
   }
 
   #mapColumns(change: (column: Column) => Column, origin: Origin | undefined): Batch {
