@@ -117,3 +117,7 @@ test("a command that ignores SIGTERM does not outlive an agent that is killed", 
   await agent.stop("SIGKILL");
   await expect.poll(living).toBe(0);
 });
+
+test("an input that cannot be read ends the agent with 1", async () => {
+  expect(await setUp().shell(`exec ${AGENT} < .`).exited).toBe(1);
+});

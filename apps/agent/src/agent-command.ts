@@ -101,13 +101,14 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
     ),
   );
 
-  const isWorking = () => agent.status().every(({ state }) => state !== "failed");
-  const isClean = await Promise.race([stop.requested, agent.finished.then(isWorking)]);
+  const isOrderly = await Promise.race([stop.requested, agent.finished.then(() => undefined)]);
   stopping.abort();
   log.info("stopping");
   const { lostEvents } = await agent.stop({ drainMs: flags.drainTimeout * 1000, signal: stop.hurried });
   if (lostEvents > 0) log.error(`stopped; ${lostEvents} events could be neither delivered nor saved`);
   else log.info("stopped");
+  // An agent that ends by itself answers for its components, as any filter in a pipeline does.
+  const isClean = isOrderly ?? agent.status().every(({ state }) => state !== "failed");
   return isClean && lostEvents === 0 ? 0 : 1;
 }
 
@@ -126,6 +127,9 @@ function ignoredForJava({ conf, classpath }: AgentFlags, { jvmFlags, system }: S
     notices.push(`ignoring JVM flags: ${jvmFlags.map((flag) => flag.split("=")[0]).join(" ")}`);
   if (classpath) notices.push("ignoring --classpath: plugins are npm packages");
   if (script && existsSync(script)) notices.push(`ignoring ${script}, which sets up a JVM`);
+  if ([...system.keys()].some((name) => /^(javax\.net|flume)\.ssl\./.test(name))) {
+    notices.push("ignoring -Djavax.net.ssl and -Dflume.ssl properties: give each component its own TLS keys");
+  }
   if (system.has("flume.monitoring.type"))
     notices.push("ignoring -Dflume.monitoring.type: counters are not served");
   return notices;

@@ -27,9 +27,9 @@ const stdin = defineSource({
     return {
       start() {
         pump = new StreamPump((input ??= openInput()), config, context);
-        pump.ended.then(context.finish, (cause: unknown) =>
-          context.fail(stopComponent("cannot read standard input", { cause })),
-        );
+        void pump.ended
+          .catch((cause: unknown) => context.fail(stopComponent("cannot read standard input", { cause })))
+          .then(context.finish);
       },
       async stop() {
         await pump?.drain(DRAIN_MS);
