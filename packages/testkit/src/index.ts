@@ -2,8 +2,12 @@ export { freePort } from "./free-port.ts";
 export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.ts";
 
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
+export { checkDeserializer, type DeserializerCheck } from "./checks/deserializer.ts";
 export { checkInterceptor, type InterceptorCheck } from "./checks/interceptor.ts";
 export type { CheckOptions, Keys, Sandbox } from "./checks/options.ts";
 export { ConformanceError, type BrokenRule } from "./checks/rules.ts";
 export { checkSink, type SinkCheck } from "./checks/sink.ts";
 export { checkSource, type SourceCheck } from "./checks/source.ts";
+export { checkSelector, type SelectorCheck } from "./checks/selector.ts";
+export { checkSerializer, type SerializerCheck } from "./checks/serializer.ts";
+export { checkSinkProcessor, type SinkProcessorCheck } from "./checks/sink-processor.ts";

@@ -79,7 +79,10 @@ class ChannelTrial {
   }
 
   async surviveStop(): Promise<void> {
-    await this.#takeSome(CONFIG);
+    this.#rollsBack = (take) => take > 1;
+    await this.#trial.start(CONFIG);
+    await this.#put(3);
+    await this.#trial.until("a rollback", () => this.#takes > 1);
     await this.#trial.stop(0);
     await this.#resume();
   }
@@ -91,13 +94,6 @@ class ChannelTrial {
     if (!this.#isDurable) return this.#trial.stop(0);
     await crash(this.#trial.sandbox.directory, () => this.#trial.stop(0));
     await this.#resume();
-  }
-
-  async #takeSome(config: string): Promise<void> {
-    this.#rollsBack = (take) => take > 1;
-    await this.#trial.start(config);
-    await this.#put(3);
-    await this.#trial.until("a take", () => this.#takes > 1);
   }
 
   async #resume(): Promise<void> {
@@ -141,6 +137,7 @@ class ChannelTrial {
       ...wrapped,
       durable: true,
       ...(store.ledgerDirectory !== undefined && { ledgerDirectory: store.ledgerDirectory }),
+      ...(store.directories && { directories: store.directories }),
       open: () => faults.around("open", () => store.open()),
       close: () => this.#trial.watch("close", () => store.close()),
     };

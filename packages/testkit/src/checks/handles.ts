@@ -43,11 +43,16 @@ export class HandleWatch {
     destroy: (id) => void this.#handles.delete(id),
   });
 
+  #openBefore: readonly string[] = [];
+
   constructor(directory: string) {
     this.#directory = realpathSync(directory);
   }
 
   run<T>(work: () => T): T {
+    // Node makes these on first use and keeps them, which must not pass for the component's leak.
+    for (const name of ["stdout", "stderr"]) Reflect.get(process, name);
+    this.#openBefore = openFiles();
     this.#hook.enable();
     return watching.run(this, work);
   }
@@ -55,7 +60,9 @@ export class HandleWatch {
   /** What would keep the process alive and, on Linux, the files that are open in the directory. */
   open(): string[] {
     const held = [...this.#handles.values()].filter(({ handle }) => handle.hasRef?.());
-    const files = openFiles().filter((path) => (path + sep).startsWith(this.#directory + sep));
+    const files = openFiles().filter(
+      (path) => (path + sep).startsWith(this.#directory + sep) && !this.#openBefore.includes(path),
+    );
     return [...held.map(({ name }) => name), ...files.map((path) => `the file ${path}`)];
   }
 
