@@ -41,14 +41,15 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
   #isClosed = false;
 
   private constructor(host: StreamHost, file: StateFile, lock: Lock) {
-    const { content, damaged } = file.saved;
+    const { content } = file.saved;
     const saved = content && (JSON.parse(content.toString()) as SavedStreams<Mark, Shared>);
     this.#host = host;
     this.#file = file;
     this.#lock = lock;
     this.isNew = !saved;
     this.shared = saved?.shared;
-    this.#isResumed = !this.isNew && !damaged;
+    // If the newest copy was torn, the older checkpoints only make more come again.
+    this.#isResumed = !this.isNew;
     for (const [id, position, mark] of saved?.streams ?? []) {
       this.#add(id, { position, mark });
       this.#onDisk.set(id, position);
