@@ -59,6 +59,23 @@ test("a failed write is retried on a new instance, after the old one is closed, 
   });
 });
 
+test("a failure does not repeat what a sink with no sync had already delivered", async () => {
+  const delivered = [];
+  let writes = 0;
+  withParts(
+    customSink(() => ({
+      batchSize: 1,
+      write(batch) {
+        if (++writes === 4) throw retryAfter(1, "refused");
+        delivered.push(String(batch.body(0)));
+      },
+    })),
+  );
+  await agent.start(CUSTOM_SINK);
+  await agent.emit(["1", "2", "3", "4", "5"]).safe;
+  expect(delivered).toEqual(["1", "2", "3", "4", "5"]);
+});
+
 test("a write past its deadline is aborted and retried", async () => {
   const signals = [];
   withParts(

@@ -101,7 +101,9 @@ export class StreamPump {
   #close(rest: "line" | "piece"): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#input.pause().off("data", this.#take).off("end", this.#end);
+    this.#input.pause().off("data", this.#take).off("end", this.#end).off("error", this.#settle);
+    // An error that nobody hears would end the process.
+    if (this.#input.listenerCount("error") === 0) this.#input.on("error", () => {});
     for (let chunk; (chunk = this.#input.read() as Buffer | null);) this.#records.push(chunk);
     this.#records.end(rest);
     this.#closed.notify();

@@ -216,7 +216,7 @@ export class SinkSession {
     }
     this.#commits = Promise.all([this.#commit(leases, record), this.#commits])
       .then(async () => {
-        if (leases.length > 0) onDelivered();
+        if (leases.length > 0 && !this.#failure.signal.aborted) onDelivered();
         if (record && this.#sink.committed)
           await this.#call("a commit", () => this.#sink.committed!(record.state as Json));
         this.#uncommittedWeight -= weight;
@@ -259,6 +259,9 @@ export class SinkSession {
   async #retire(deadline: AbortSignal): Promise<void> {
     const { channel, monitor } = this.#setting;
     await this.#quiet();
+    clearTimeout(this.#paceTimer);
+    // Without a sync, what was written is delivered, whatever failed afterwards.
+    if (!this.#sink.sync && this.#unsynced.length > 0) this.#settle(this.#unsynced, 0, undefined);
     await untilAborted(this.#commits, deadline).catch(() => {});
     try {
       await within(CLOSE_TIMEOUT_MS, "closing", this.#sink.close?.());
