@@ -74,6 +74,7 @@ export class Admission {
         files.reportUnreadable(file, content.message);
       return;
     }
+    if (this.#awaitsSafety(file, content)) return;
     const start = await (content.archiveTail
       ? this.#startOfArchive(file, content)
       : this.#startOfPlain(file, content));
@@ -86,6 +87,21 @@ export class Admission {
     file.lastWarning = undefined;
     if (file.isArchive) files.markRotated(file);
     file.stream = streams.create({ position: start.position, mark: file.mark });
+  }
+
+  /**
+   * Whether the file may repeat a stream whose events are not all safe yet. It stays unclaimed till then, since
+   * after a crash that stream would need it to go on from its checkpoint.
+   */
+  #awaitsSafety(file: TailedFile, content: Content): boolean {
+    const { missing, retired } = this.#parts.files;
+    const isOld = file.isRotated || content.archiveTail !== undefined;
+    return [...missing, ...retired].some(
+      (past) =>
+        past.stream!.checkpoint.position < past.position &&
+        (isShortCopy(file, content, past) ||
+          (isOld && startsWithSample(content.head, past.fingerprint.head))),
+    );
   }
 
   async #startOfPlain(file: TailedFile, content: Content): Promise<Start | undefined> {

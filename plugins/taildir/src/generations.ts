@@ -42,9 +42,20 @@ export class Generations {
   /** Allows for the rotation, since the last run, of a log that then had no content. */
   noteAbsence(path: string, sinceMs: number, isFollowed: (path: string) => boolean): void {
     const origin = formerPathsOf(path).findLast((former) => this.#groups.groupOf(former));
-    if (origin === undefined || isFollowed(origin) || this.#searches.has(origin)) return;
+    if (origin === undefined || isFollowed(origin)) return;
+    const earlier = this.#searches.get(origin);
+    if (earlier && earlier.sinceMs <= sinceMs) return;
     if (path === `${origin}.gz` || (sight(origin)?.modifiedMs ?? 0) > sinceMs)
       this.#open({ group: this.#groups.groupOf(origin)!, origin, sinceMs, isGuess: false });
+  }
+
+  /** The earliest time from which generations are still being looked for. */
+  get soughtSinceMs(): number {
+    const now = performance.now();
+    let earliest = Infinity;
+    for (const { isGuess, until, sinceMs } of this.#searches.values())
+      if (!isGuess && now <= until) earliest = Math.min(earliest, sinceMs);
+    return earliest;
   }
 
   /** Returns a function that says which log a file is a later generation of, if any. */

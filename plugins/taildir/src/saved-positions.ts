@@ -14,13 +14,18 @@ import { TailedFile, type Mark } from "./tailed-file.ts";
 
 const ABSENT = "absent";
 
-type Shared = {
+export type Coverage = {
+  /** Every file that was last written before this time was seen. */
+  readonly followedUntilMs: number;
+  /** A later generation may lack a stream even though the live file has one. */
+  readonly isMidRotation: boolean;
+};
+
+type Shared = Partial<Coverage> & {
   /** The digests that the position file may have if nobody else has touched it. */
   readonly exports: readonly string[];
   /** The groups that have been followed before, to which `skipToEnd` no longer applies. */
   readonly patterns: readonly string[];
-  /** A time up to which their files were followed. */
-  readonly followedUntilMs?: number | undefined;
 };
 
 export function positionFileOf(
@@ -36,6 +41,7 @@ export class SavedPositions {
   readonly restored: TailedFile[] = [];
   /** What was written after this time, the last run may not have seen. Undefined if the groups have changed. */
   lastRunMs: number | undefined;
+  wasMidRotation = false;
   readonly #path: string;
   readonly #config: Config;
   readonly #groups: FileGroups;
@@ -73,14 +79,14 @@ export class SavedPositions {
   }
 
   /** Call it once the files that are there at the start have their streams. */
-  async started(followedUntilMs: number): Promise<void> {
+  async started(coverage: Coverage): Promise<void> {
     this.#isStarting = false;
-    this.streams.shared = { exports: [this.#onDisk], patterns: this.#patterns, followedUntilMs };
+    this.streams.shared = { exports: [this.#onDisk], patterns: this.#patterns, ...coverage };
     await this.streams.save();
   }
 
   /** Brings the position file up to date. A crash at any step leaves one that is known as our own. */
-  async export(files: Iterable<TailedFile>, followedUntilMs: number): Promise<void> {
+  async export(files: Iterable<TailedFile>, coverage: Coverage): Promise<void> {
     const positions = [...files].flatMap(({ stream, mark }) => {
       const { position = 0, mark: safe = mark } = stream?.checkpoint ?? {};
       return isListed(safe) ? [{ inode: inodeOf(safe), position, path: safe.path }] : [];
@@ -88,17 +94,17 @@ export class SavedPositions {
     const text = formatPositions(positions);
     const digest = digestOf(text);
     if (digest === this.#onDisk) return;
-    await this.#expect([this.#onDisk, digest], followedUntilMs);
+    await this.#expect([this.#onDisk, digest], coverage);
     await replaceFile(this.#path, text, 0o666);
-    await this.#expect([(this.#onDisk = digest)], followedUntilMs);
+    await this.#expect([(this.#onDisk = digest)], coverage);
   }
 
   get #patterns(): string[] {
     return groupsOf(this.#config).map(patternOf);
   }
 
-  #expect(exports: readonly string[], followedUntilMs: number): Promise<void> {
-    this.streams.shared = { ...this.streams.shared!, exports, followedUntilMs };
+  #expect(exports: readonly string[], coverage: Coverage): Promise<void> {
+    this.streams.shared = { ...this.streams.shared!, exports, ...coverage };
     return this.streams.save();
   }
 
@@ -112,6 +118,7 @@ export class SavedPositions {
     else if (!shared && !this.#config.positionFile) await this.#importFlumeDefault();
     if (this.#patterns.every((pattern) => this.#followed.includes(pattern)))
       this.lastRunMs = shared?.followedUntilMs;
+    this.wasMidRotation = shared?.isMidRotation ?? false;
     if (shared && !isOurs)
       log.info(`${this.#path} was ${content ? "edited" : "removed"}; reading from where that says`);
 

@@ -87,7 +87,7 @@ export class TaildirSource implements Source {
       await this.#sweep(opened);
     }
     for (const file of cutOff()) file.stream!.interrupt();
-    await saved.started(this.#sweptMs);
+    await saved.started(opened.tracker.coverage(this.#sweptMs));
     this.#opened = opened;
   }
 
@@ -190,7 +190,7 @@ export class TaildirSource implements Source {
   /** The saved streams are what a restart relies on, so reading goes on if the export fails. */
   async #export(): Promise<void> {
     try {
-      await this.#opened?.saved.export(this.#files, this.#sweptMs);
+      await this.#opened?.saved.export(this.#files, this.#opened.tracker.coverage(this.#sweptMs));
       this.#exportFault = undefined;
     } catch (error) {
       const message = `cannot write the position file: ${describeError(error)}`;

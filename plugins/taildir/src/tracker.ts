@@ -7,7 +7,7 @@ import type { FollowedFiles } from "./followed-files.ts";
 import { Generations } from "./generations.ts";
 import { Relocation } from "./relocation.ts";
 import { oldestFirst } from "./rotation.ts";
-import type { SavedPositions } from "./saved-positions.ts";
+import type { Coverage, SavedPositions } from "./saved-positions.ts";
 import { isSameFile, sight, type Sighting } from "./sighting.ts";
 import { TailedFile } from "./tailed-file.ts";
 
@@ -68,6 +68,14 @@ export class Tracker {
     return files.dirty.size + files.size !== before;
   }
 
+  /** What the next run must know to find the generations that have no stream yet. `sweptMs` is the last sweep's start. */
+  coverage(sweptMs: number): Coverage {
+    let sinceMs = this.#generations.soughtSinceMs;
+    for (const file of [...this.#files.waiting, ...this.#files.lost])
+      if (!file.stream && file.isRotated) sinceMs = Math.min(sinceMs, file.seen.modifiedMs - 1);
+    return { followedUntilMs: Math.min(sweptMs, sinceMs), isMidRotation: sinceMs < Infinity };
+  }
+
   /** Looks at paths that were written to, even if size and time do not show it. */
   look(touched: readonly string[]): Promise<void> {
     return this.#look(touched, new Set(touched));
@@ -121,7 +129,11 @@ export class Tracker {
     if (lastRunMs !== undefined) {
       for (const { path, modifiedMs } of strangers)
         if (modifiedMs > lastRunMs)
-          this.#generations.noteAbsence(path, lastRunMs, (origin) => !!files.at(origin));
+          this.#generations.noteAbsence(
+            path,
+            lastRunMs,
+            (origin) => !this.#saved.wasMidRotation && !!files.at(origin),
+          );
     }
     const logOf = this.#generations.finder();
     for (const seen of oldestFirst(strangers)) {
