@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type AddressInfo, type Server, type Socket } from "node:net";
 import type { TlsOptions } from "node:tls";
 import { describeError, field, sleep, type Source, type SourceContext, type z } from "@millrace/core";
+import { isAllowed, type IpRule } from "./ip-filter.ts";
 
 const BACKLOG = 4096;
 const REBIND_MS = 1000;
@@ -24,6 +25,10 @@ export interface TcpOptions {
   readonly ports: readonly number[];
   /** Over all ports. */
   readonly maxConnections: number;
+  /** The first rule that matches a client decides. One that matches none is let in. */
+  readonly ipRules?: readonly IpRule[] | undefined;
+  /** A client that is silent for so long is disconnected, unless its connection `isBusy`. */
+  readonly idleMs?: number;
   /** Called at each start. Without it, or if it gives nothing, clients speak plain TCP. */
   readonly loadTls?: () => Promise<TlsOptions | undefined>;
   /** Takes a client, after any handshake. Our side stays open until it is ended, or the source closes. */
@@ -33,6 +38,8 @@ export interface TcpOptions {
 export interface Connection {
   /** Emits all that was read, and takes no more. Called once: at a stop, or when the socket has closed. */
   stop(): void;
+  /** The client is waiting for us, so its silence is not idleness. */
+  readonly isBusy?: boolean;
 }
 
 /** A client's address and port, for messages. */
@@ -127,11 +134,31 @@ export class TcpListener implements Source {
   }
 
   #serve(socket: Socket, portIndex: number): void {
-    const { log, signal } = this.#context;
+    const { log, count } = this.#context;
+    const { ipRules } = this.#options;
     const peer = peerOf(socket);
     socket.on("error", (error) => log.debug(`connection from ${peer}: ${describeError(error)}`));
-    if (signal.aborted) return void socket.destroy();
+    if (!ipRules) return this.#accept(socket, portIndex);
+    void isAllowed(ipRules, socket.remoteAddress).then((allowed) => {
+      if (allowed) return this.#accept(socket, portIndex);
+      log.warn(`refused ${peer}: ipFilterRules deny it`);
+      count("ConnectionRefusedCount");
+      socket.destroy();
+    });
+  }
+
+  #accept(socket: Socket, portIndex: number): void {
+    const { log, signal } = this.#context;
+    const { idleMs } = this.#options;
+    if (signal.aborted || socket.destroyed) return void socket.destroy();
     const connection = this.#options.accept(socket, portIndex);
+    if (idleMs) {
+      socket.setTimeout(idleMs).on("timeout", () => {
+        if (connection.isBusy) return void socket.setTimeout(idleMs);
+        log.info(`disconnected ${peerOf(socket)}: it was silent for idleTimeout (${idleMs} ms)`);
+        socket.destroy();
+      });
+    }
     this.#connections.add(connection);
     socket.on("close", () => this.#stop(connection));
   }

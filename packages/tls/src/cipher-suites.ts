@@ -1,10 +1,10 @@
 import { DEFAULT_CIPHERS, getCiphers, type SecureContextOptions } from "node:tls";
 import { stopComponent } from "@millrace/core";
-import type { ServerTlsConfig } from "./fields.ts";
+import type { TlsConfig } from "./fields.ts";
 import { allowedProtocols } from "./protocols.ts";
 
 /** The protocol versions and cipher suites that a config leaves of Node's defaults. */
-export function negotiable(config: ServerTlsConfig): SecureContextOptions {
+export function negotiable(config: TlsConfig): SecureContextOptions {
   const included = (config["include-cipher-suites"] ?? []).map(openSslName);
   const excluded = (config["exclude-cipher-suites"] ?? []).map(openSslName);
   const defaults = DEFAULT_CIPHERS.split(":");

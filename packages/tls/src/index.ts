@@ -1,2 +1,3 @@
-export { serverTlsFields, type ServerTlsConfig } from "./fields.ts";
+export { loadClientTls } from "./client.ts";
+export { clientTlsFields, serverTlsFields, type ClientTlsConfig, type ServerTlsConfig } from "./fields.ts";
 export { checkServerTls, loadServerTls } from "./server.ts";

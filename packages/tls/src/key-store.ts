@@ -1,9 +1,13 @@
+import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createSecureContext, type SecureContextOptions } from "node:tls";
 import { errorCode } from "@millrace/core";
 
 const JKS_MAGIC = "feedfeed";
 const DER_SEQUENCE = 0x30;
+const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+type StoreType = "JKS" | "PEM" | "PKCS12";
 
 export interface KeyStore {
   readonly path: string;
@@ -14,15 +18,44 @@ export interface KeyStore {
 
 /** The certificate chain and key in a store. As in Java, its content decides how it is read. */
 export async function readIdentity(store: KeyStore): Promise<SecureContextOptions> {
+  return readStore("keystore", store.path, (content, type) =>
+    ({ JKS: fromJavaStore, PEM: fromPem, PKCS12: fromPkcs12 })[type](content, store),
+  );
+}
+
+/** The certificates in a truststore. As in Java, that of a key counts too. */
+export async function readTrusted(path: string, password: string | undefined): Promise<X509Certificate[]> {
+  return readStore("truststore", path, async (content, type) => {
+    const encoded = await certificatesIn(content, type, password);
+    if (encoded.length === 0) throw new Error("it has no certificate");
+    return encoded.map((certificate) => new X509Certificate(certificate));
+  });
+}
+
+async function certificatesIn(content: Buffer, type: StoreType, password = ""): Promise<(Buffer | string)[]> {
+  if (type === "PEM") return content.toString("latin1").match(PEM_CERTIFICATE) ?? [];
+  const { default: jks } = await import("jks-js");
+  if (type === "JKS")
+    return jks
+      .parseJks(content, password)
+      .map((entry) => ("cert" in entry ? entry.cert : entry.chain[0]!).value);
+  return Object.values(jks.toPem(content, password)).flatMap(({ ca, cert }) => ca ?? cert ?? []);
+}
+
+async function readStore<Content>(
+  key: string,
+  path: string,
+  read: (content: Buffer, type: StoreType) => Promise<Content>,
+): Promise<Content> {
   try {
-    const content = await readFile(store.path);
-    if (content.toString("hex", 0, 4) === JKS_MAGIC) return await fromJavaStore(content, store);
-    if (content.includes("-----BEGIN ")) return await fromPem(content, store);
-    if (content[0] === DER_SEQUENCE) return await fromPkcs12(content, store);
+    const content = await readFile(path);
+    if (content.toString("hex", 0, 4) === JKS_MAGIC) return await read(content, "JKS");
+    if (content.includes("-----BEGIN ")) return await read(content, "PEM");
+    if (content[0] === DER_SEQUENCE) return await read(content, "PKCS12");
     throw new Error("it is not a JKS, PKCS12 or PEM file");
   } catch (cause) {
     const isLocked = /mac verify|bad decrypt|password|recover key/i.test(String(cause));
-    throw new Error(`cannot use the keystore ${store.path}${isLocked ? "; check keystore-password" : ""}`, {
+    throw new Error(`cannot use the ${key} ${path}${isLocked ? `; check ${key}-password` : ""}`, {
       cause,
     });
   }

@@ -1,10 +1,10 @@
 import type { SecureVersion } from "node:tls";
-import type { ServerTlsConfig } from "./fields.ts";
+import type { TlsConfig } from "./fields.ts";
 
 const PROTOCOLS: readonly SecureVersion[] = ["TLSv1.2", "TLSv1.3"];
 
 /** Oldest first. */
-export function allowedProtocols(config: ServerTlsConfig): SecureVersion[] {
+export function allowedProtocols(config: TlsConfig): SecureVersion[] {
   const { "include-protocols": included = [], "exclude-protocols": excluded = [] } = config;
   const lists = (names: string[], protocol: string) =>
     names.some((name) => name.toLowerCase() === protocol.toLowerCase());

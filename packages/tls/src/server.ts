@@ -1,4 +1,4 @@
-import type { SecureContextOptions } from "node:tls";
+import type { TlsOptions } from "node:tls";
 import type { z } from "@millrace/core";
 import { withGlobalSettings, type ServerTlsConfig } from "./fields.ts";
 import { allowedProtocols } from "./protocols.ts";
@@ -6,7 +6,7 @@ import { allowedProtocols } from "./protocols.ts";
 /** For a schema's `superRefine`: what can be found wrong without reading a file. */
 export function checkServerTls(given: ServerTlsConfig, context: z.RefinementCtx): void {
   if (!given.ssl) return;
-  const config = withGlobalSettings(given);
+  const config = withGlobalSettings(given, "keystore");
   const report = (message: string) => context.addIssue({ code: "custom", path: ["ssl"], message });
   if (config.keystore === undefined)
     report("needs the key keystore, or FLUME_SSL_KEYSTORE_PATH; -Djavax.net.ssl.keyStore is not read");
@@ -15,17 +15,9 @@ export function checkServerTls(given: ServerTlsConfig, context: z.RefinementCtx)
 }
 
 /** The options for a TLS server, or nothing if `ssl` is off. Only then is any TLS code loaded. */
-export async function loadServerTls(given: ServerTlsConfig): Promise<SecureContextOptions | undefined> {
+export async function loadServerTls(given: ServerTlsConfig): Promise<TlsOptions | undefined> {
   if (!given.ssl) return undefined;
-  const config = withGlobalSettings(given);
-  const [{ readIdentity }, { negotiable }] = await Promise.all([
-    import("./key-store.ts"),
-    import("./cipher-suites.ts"),
-  ]);
-  const identity = await readIdentity({
-    path: config.keystore!,
-    keyPath: config["keystore-key"],
-    password: config["keystore-password"],
-  });
-  return { ...identity, ...negotiable(config) };
+  const { secureOptions } = await import("./secure-options.ts");
+  const options = await secureOptions(withGlobalSettings(given, "keystore"));
+  return { ...options, requestCert: options.ca !== undefined };
 }
