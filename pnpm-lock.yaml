@@ -70,6 +70,25 @@ importers:
         specifier: 1.6.0
         version: 1.6.0
 
+  packages/flume-rpc:
+    dependencies:
+      '@millrace/listener':
+        specifier: workspace:^
+        version: link:../listener
+      '@millrace/tls':
+        specifier: workspace:^
+        version: link:../tls
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+      avsc:
+        specifier: 5.7.9
+        version: 5.7.9
+
   packages/lines:
     dependencies:
       iconv-lite:
@@ -110,6 +129,19 @@ importers:
       '@millrace/core':
         specifier: workspace:^
         version: link:../core
+
+  plugins/avro:
+    dependencies:
+      '@millrace/flume-rpc':
+        specifier: workspace:^
+        version: link:../../packages/flume-rpc
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
 
   plugins/exec:
     dependencies:
@@ -277,6 +309,19 @@ importers:
       '@millrace/lines':
         specifier: workspace:^
         version: link:../../packages/lines
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/thrift:
+    dependencies:
+      '@millrace/flume-rpc':
+        specifier: workspace:^
+        version: link:../../packages/flume-rpc
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

@@ -1,0 +1,49 @@
+import type { Batch, Sequence } from "@millrace/core";
+import { frame, framingBytes } from "../wire/frames.ts";
+import { pack } from "../wire/pack.ts";
+import type { Message, Requester } from "../wire/protocol.ts";
+import { AvroReader, count, LAYOUT, metadata, string } from "./encoding.ts";
+import { MATCH, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY, STATUSES } from "./schema.ts";
+
+const FRAMING = Buffer.alloc(framingBytes(true));
+const APPEND_BATCH = string("appendBatch");
+
+export class AvroRequester implements Requester {
+  millraceLimit: number | undefined;
+  #isConnected = false;
+
+  /** A call with no name is only a handshake. With our text in it, no receiver has to ask for that. */
+  greet(serial: number): Buffer {
+    const hash = Buffer.from(PROTOCOL_HASH, "hex");
+    const handshake = [hash, count(1), string(PROTOCOL_TEXT), hash, count(1), metadata(MILLRACE_KEY, "1")];
+    return frame(Buffer.concat([FRAMING, ...handshake, count(0), string("")]), serial);
+  }
+
+  request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer {
+    const place =
+      this.millraceLimit && sequence ? `${sequence.first} ${sequence.floor} ${sequence.id}` : undefined;
+    const head = Buffer.concat([FRAMING, metadata(SEQUENCE_KEY, place), APPEND_BATCH, count(batch.length)]);
+    return frame(pack(head, batch, LAYOUT), serial);
+  }
+
+  readReply({ serial, data }: Message): { serial: number; status: string } {
+    const reader = new AvroReader(data);
+    if (!this.#isConnected) {
+      this.#readHandshake(reader);
+      return { serial, status: "OK" };
+    }
+    reader.metadata("");
+    if (reader.byte() === 0) return { serial, status: STATUSES[reader.zigzag()] ?? "UNKNOWN" };
+    reader.zigzag();
+    throw new Error(`it answered with an error: ${JSON.stringify(reader.string())}`);
+  }
+
+  #readHandshake(reader: AvroReader): void {
+    const match = reader.zigzag();
+    if (match !== MATCH.both && match !== MATCH.client) throw new Error("it refused the handshake");
+    if (reader.isPresent()) reader.string();
+    if (reader.isPresent()) reader.hash();
+    if (reader.isPresent()) this.millraceLimit = Number(reader.metadata(MILLRACE_KEY)) || undefined;
+    this.#isConnected = true;
+  }
+}

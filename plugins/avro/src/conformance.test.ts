@@ -1,0 +1,53 @@
+import { Batch } from "@millrace/core";
+import { avroProtocol, RpcConnection } from "@millrace/flume-rpc";
+import { checkSink, checkSource, TestAgent } from "@millrace/testkit";
+import { describe, expect, test } from "vitest";
+import plugin from "./index.ts";
+
+describe.each([{ "compression-type": "none" }, { "compression-type": "deflate" }])(
+  "%o",
+  { timeout: 60_000 },
+  (keys) => {
+    test("the source conforms", async () => {
+      const rules = await checkSource({
+        plugin,
+        type: "avro",
+        config: ({ port }) => ({ bind: "127.0.0.1", port, ...keys }),
+        async send(texts, { port }) {
+          const connection = new RpcConnection({
+            protocol: avroProtocol(),
+            host: "127.0.0.1",
+            port,
+            batchSize: 100,
+            connectTimeoutMs: 20_000,
+            requestTimeoutMs: 20_000,
+            deflateLevel: keys["compression-type"] === "deflate" ? 6 : undefined,
+            tls: { ssl: false },
+          });
+          await connection.open();
+          await connection
+            .send(Batch.from(texts.map((body) => ({ body }))))
+            .finally(() => connection.close());
+        },
+      });
+      expect(rules).not.toEqual([]);
+    });
+
+    test("the sink conforms", async () => {
+      let receiver;
+      const rules = await checkSink({
+        plugin,
+        type: "avro",
+        async config({ port, defer }) {
+          const agent = (receiver = new TestAgent({ plugins: [plugin] }));
+          defer(() => agent.dispose());
+          const lines = Object.entries({ type: "avro", bind: "127.0.0.1", port, ...keys });
+          await agent.start(lines.map(([key, value]) => `a.sources.r.${key} = ${value}\n`).join(""));
+          return { hostname: "127.0.0.1", port, ...keys };
+        },
+        delivered: () => receiver.bodies(),
+      });
+      expect(rules).not.toEqual([]);
+    });
+  },
+);

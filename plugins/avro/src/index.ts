@@ -1,0 +1,25 @@
+import { definePlugin, defineSink, defineSource } from "@millrace/core";
+import {
+  avroProtocol,
+  compressionFields,
+  createRpcSource,
+  RpcSink,
+  rpcSinkConfig,
+  rpcSourceConfig,
+} from "@millrace/flume-rpc";
+
+const source = defineSource({
+  type: "avro",
+  aliases: ["org.apache.flume.source.AvroSource"],
+  config: rpcSourceConfig.safeExtend({ "compression-type": compressionFields["compression-type"] }),
+  create: (config, context) => createRpcSource(avroProtocol(), config, context),
+});
+
+const sink = defineSink({
+  type: "avro",
+  aliases: ["org.apache.flume.sink.AvroSink"],
+  config: rpcSinkConfig.extend(compressionFields),
+  create: (config, context) => new RpcSink(avroProtocol(), config, context),
+});
+
+export default definePlugin({ components: [source, sink] });
