@@ -1,9 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { freePort } from "@millrace/testkit";
-import { expect, test } from "vitest";
-import { workspace } from "./binary.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { BINARY, workspace } from "./binary.ts";
 
 const counting = (total, out = "out") => `a1.sources = r
 a1.channels = c
@@ -140,6 +142,22 @@ test("an agent finds its state when its config is reached through a link, or has
   symlinkSync(at("moved.conf"), at("link.conf"));
   expect(await stateOf("link.conf")).toBe(state);
   expect(await stateOf(write("a.conf", counting(1)))).not.toBe(state);
+});
+
+test("more tailed files than the process may open all arrive", async () => {
+  const { at, write, outputBytes } = workspace();
+  mkdirSync(at("in"));
+  for (let index = 0; index < 200; index++) write(`in/${index}.log`, "x\n");
+  write(
+    "a.conf",
+    `${counting(0)}a1.sources.r.type = taildir\na1.sources.r.filegroups = g\na1.sources.r.filegroups.g = in/.*\n`,
+  );
+  const command = `ulimit -n 100; exec "${process.execPath}" "${BINARY}" agent -f a.conf --state-dir state`;
+  const agent = spawn("sh", ["-c", command], { cwd: at(), stdio: "ignore" });
+  onTestFinished(() => void agent.kill("SIGKILL"));
+  await expect.poll(() => outputBytes()).toBe(400);
+  agent.kill();
+  await once(agent, "exit");
 });
 
 test("the logger sink commits only what its reader has been given", async () => {

@@ -59,7 +59,12 @@ export const config = z
       .integer({ min: 4, max: 256 * 1024 * 1024 })
       .default(8 * 1024 * 1024)
       .describe("Bytes. A longer line is sent in pieces, each marked `partial`."),
-    maxOpenFiles: field.integer({ min: 1 }).default(256).describe("The most files that are kept open."),
+    maxOpenFiles: field
+      .integer({ min: 1 })
+      .default(256)
+      .describe(
+        "The most files that are kept open. It takes at most a quarter of the process's descriptors.",
+      ),
     maxDeletedBytes: field
       .integer({ min: 0 })
       .optional()

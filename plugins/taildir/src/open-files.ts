@@ -1,4 +1,4 @@
-import { closeSync, fstatSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, readFileSync } from "node:fs";
 import { openSighted, sightingOf, type Sighting } from "./sighting.ts";
 import type { TailedFile } from "./tailed-file.ts";
 
@@ -9,7 +9,8 @@ export class OpenFiles {
   readonly #descriptors = new Map<TailedFile, number>();
 
   constructor(limit: number) {
-    this.#limit = limit;
+    // Channels and sinks need descriptors too.
+    this.#limit = Math.max(1, Math.min(limit, Math.floor(descriptorLimit() / 4)));
   }
 
   /** Undefined if its path now leads to another file or to none. Throws if it cannot be opened. */
@@ -57,6 +58,11 @@ export class OpenFiles {
     const named = [...this.#descriptors.keys()].filter((file) => !file.isNameless);
     if (named.length >= this.#limit) this.close(named.find(isDone) ?? named[0]!);
   }
+}
+
+function descriptorLimit(): number {
+  const limits = existsSync("/proc/self/limits") ? readFileSync("/proc/self/limits", "latin1") : "";
+  return Number(/^Max open files +(\d+)/m.exec(limits)?.[1] ?? Infinity);
 }
 
 /** Nothing would be lost if it were deleted now. */
