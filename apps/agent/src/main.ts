@@ -5,6 +5,9 @@ import { runAgent, type AgentFlags } from "./agent-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
+import type { AddFlags, RemoveFlags } from "./plugins/install.ts";
+import type { ScaffoldFlags } from "./plugins/scaffold.ts";
+import type { ShowFlags } from "./plugins/show.ts";
 import type { ValidateFlags } from "./validate-command.ts";
 
 /** A log that nobody reads must not keep a stopped agent. */
@@ -38,6 +41,7 @@ export async function main(commandLine: readonly string[]): Promise<never> {
   addAgentCommand(program, java);
   addValidateCommand(program, java);
   addDeadLetterCommands(program, java);
+  addPluginCommands(program, java);
   program
     .command("version")
     .description("print the version")
@@ -113,6 +117,56 @@ function addDeadLetterCommands(program: Command, java: SplitArguments): void {
       });
     if (action === "purge") command.option("--all", "every dead letter");
   }
+}
+
+function addPluginCommands(program: Command, java: SplitArguments): void {
+  const parent = program.command("plugins").description("list, install, document and write plugins");
+  const dir = ["--dir <dir>", "the plugin folder (default: ~/.local/share/millrace/plugins)"] as const;
+  const from = ["--from <dir>", "take Millrace's own packages from this folder of tarballs"] as const;
+  parent
+    .command("list")
+    .description("list the types that a config can name")
+    .option(...PLUGINS_PATH)
+    .action(async (flags: ShowFlags) => (await import("./plugins/show.ts")).listPlugins(flags));
+  parent
+    .command("docs")
+    .description("print a type's keys")
+    .argument("<type>", "a type, or a plugin's package name or path")
+    .option("--kind <kind>", "such as source or sink, if several kinds have the type")
+    .option(...PLUGINS_PATH)
+    .action(async (type: string, flags: ShowFlags) =>
+      (await import("./plugins/show.ts")).printDocs(type, flags),
+    );
+  withConfig(parent.command("add"))
+    .description("install plugins with npm, or with -f, those of Millrace's own that a config lacks")
+    .argument("[specs...]", "package names, tarballs, folders or git URLs")
+    .option(...dir)
+    .option(...from)
+    .option(...PLUGINS_PATH)
+    .action(async (specs: string[], flags: AddFlags) =>
+      (await import("./plugins/install.ts")).addPlugins(specs, flags, java),
+    );
+  parent
+    .command("remove")
+    .description("remove plugins that were added")
+    .argument("<packages...>")
+    .option(...dir)
+    .action(async (names: string[], flags: RemoveFlags) =>
+      (await import("./plugins/install.ts")).removePlugins(names, flags),
+    );
+  parent
+    .command("new")
+    .description("write a new plugin package in TypeScript")
+    .argument("<name>", "its package name")
+    .addOption(
+      new Option("--kind <kind>", "what it is")
+        .choices(["source", "channel", "sink", "interceptor"])
+        .makeOptionMandatory(),
+    )
+    .option(...from)
+    .action(async (name: string, flags: ScaffoldFlags) =>
+      (await import("./plugins/scaffold.ts")).scaffold(name, flags),
+    );
 }
 
 function withConfig(command: Command): Command {

@@ -1,20 +1,60 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { discoverPlugins, moduleFolders, Registry } from "@millrace/core";
+import { discoverPlugins, moduleFolders, Registry, type Kind, type PluginPackage } from "@millrace/core";
+import { adviceFor } from "./plugins/catalogue.ts";
 
-/** The plugins on `pluginsPath`, in this checkout if the agent runs from one, and installed beside the agent. */
-export function findInstalledPlugins(pluginsPath = ""): Registry {
-  const agent = resolve(import.meta.dirname, "..");
-  const checkout = resolve(agent, "../..");
+const AGENT = resolve(import.meta.dirname, "..");
+
+/** Where `millrace plugins add` installs by default. */
+export function defaultPluginFolder(): string {
+  return resolve(process.env["XDG_DATA_HOME"] || join(homedir(), ".local/share"), "millrace/plugins");
+}
+
+/**
+ * The plugins on `pluginsPath`, in this checkout if the agent runs from one, in the default plugin folder, and
+ * installed beside the agent, in that order. `onMissing` hears of each type that a config names in vain.
+ */
+export function findInstalledPlugins(
+  pluginsPath = "",
+  onMissing?: (kind: Kind, type: string) => void,
+): Registry {
+  const checkout = resolve(AGENT, "../..");
   const isCheckout =
-    agent === join(checkout, "apps/agent") && existsSync(join(checkout, "pnpm-workspace.yaml"));
+    AGENT === join(checkout, "apps/agent") && existsSync(join(checkout, "pnpm-workspace.yaml"));
+  const given = pluginsPath
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => resolve(folder));
   const folders = [
-    ...pluginsPath
-      .split(delimiter)
-      .filter(Boolean)
-      .map((folder) => resolve(folder)),
+    ...given.flatMap((folder) => [folder, join(folder, "node_modules")]),
     ...(isCheckout ? [join(checkout, "plugins")] : []),
-    ...moduleFolders(agent),
+    join(defaultPluginFolder(), "node_modules"),
+    ...moduleFolders(AGENT),
   ];
-  return new Registry({ packages: discoverPlugins(folders) });
+  return new Registry({
+    packages: () => discoverPlugins(folders),
+    beforeLoad: provideCore,
+    advise(kind, type) {
+      onMissing?.(kind, type);
+      return adviceFor(kind, type, given[0]);
+    },
+  });
+}
+
+export function coreVersion(): string {
+  const manifest = readFileSync(join(coreSeenFrom(AGENT)!, "package.json"), "utf8");
+  return (JSON.parse(manifest) as { version: string }).version;
+}
+
+/** The real path of the core that code at `place` would import. */
+function coreSeenFrom(place: string): string | undefined {
+  const core = moduleFolders(realpathSync(place))
+    .map((folder) => join(folder, "@millrace/core"))
+    .find((candidate) => existsSync(candidate));
+  return core && realpathSync(core);
+}
+
+async function provideCore({ place }: PluginPackage): Promise<void> {
+  if (coreSeenFrom(place) !== coreSeenFrom(AGENT)) await import("./plugins/share-core.ts");
 }

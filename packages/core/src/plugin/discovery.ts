@@ -1,14 +1,27 @@
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { PluginPackage } from "./registry.ts";
+import { expandPath } from "../config/field.ts";
+import { API_VERSION } from "./define.ts";
+
+/** A plugin that is known by its manifest, and is imported only when a config names one of its types. */
+export interface PluginPackage {
+  readonly name: string;
+  /** A single file has none. */
+  readonly version: string | undefined;
+  readonly place: string;
+  readonly apiVersion: unknown;
+  /** Type names and aliases, by kind. */
+  readonly provides: Readonly<Record<string, readonly string[]>>;
+  load(): Promise<unknown>;
+}
 
 interface Manifest {
   name?: string;
   version?: string;
   main?: string;
   exports?: unknown;
-  millrace?: { apiVersion?: unknown; provides?: Record<string, string[]> };
+  millrace?: { apiVersion?: unknown; provides?: Record<string, unknown> };
 }
 
 /**
@@ -30,6 +43,31 @@ export function moduleFolders(directory: string): string[] {
   return [join(directory, "node_modules"), ...(parent === directory ? [] : moduleFolders(parent))];
 }
 
+export function isPath(type: string): boolean {
+  return /^(\.{1,2}(\/|$)|~?\/)/.test(type);
+}
+
+/** The package folder or the single module at `path`, which if relative starts beside `configFile`. */
+export function pluginAt(path: string, configFile?: string): PluginPackage {
+  const isRelative = path.startsWith(".");
+  if (isRelative && /^https?:\/\//.test(configFile ?? "")) {
+    throw new Error(`a config from a URL has no folder for ${path} to start from; give an absolute path`);
+  }
+  const place = isRelative ? resolve(dirname(configFile ?? "."), path) : expandPath(path);
+  const stats = statSync(place, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`there is no plugin at ${place}`);
+  if (stats.isFile()) {
+    const load = async () => import(pathToFileURL(place).href);
+    return { name: place, version: undefined, place, apiVersion: API_VERSION, provides: {}, load };
+  }
+  const plugin = readPluginPackage(place);
+  if (!plugin)
+    throw new Error(
+      `${place} is not a plugin: it needs a package.json that is valid JSON and has a "millrace" field`,
+    );
+  return plugin;
+}
+
 function packagesIn(folder: string): string[] {
   const names = attempt(() => readdirSync(folder)) ?? [];
   return names
@@ -38,15 +76,24 @@ function packagesIn(folder: string): string[] {
 }
 
 function readPluginPackage(place: string): PluginPackage | undefined {
-  const manifest = attempt(() => JSON.parse(readFileSync(join(place, "package.json"), "utf8")) as Manifest);
+  const text = attempt(() => readFileSync(join(place, "package.json"), "utf8"));
+  // Most packages are not plugins, and need not be parsed. Like npm and Node, allow a byte-order mark.
+  if (!text?.includes('"millrace"')) return undefined;
+  const manifest = attempt(() => JSON.parse(text.trimStart()) as Manifest);
   if (!manifest?.millrace) return undefined;
   const entry = entryOf(manifest.exports) ?? manifest.main ?? "index.js";
   return {
     name: manifest.name ?? place,
-    version: manifest.version ?? "0.0.0",
+    version: manifest.version,
     place,
     apiVersion: manifest.millrace.apiVersion,
-    provides: manifest.millrace.provides ?? {},
+    provides: Object.fromEntries(
+      // One package's slip here must not break the search for every other type.
+      Object.entries(manifest.millrace.provides ?? {}).map(([kind, names]) => [
+        kind,
+        [names].flat().map(String),
+      ]),
+    ),
     load: async () => import(pathToFileURL(join(realpathSync(place), entry)).href),
   };
 }
