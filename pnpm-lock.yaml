@@ -44,6 +44,70 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+    devDependencies:
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  apps/all:
+    dependencies:
+      '@millrace/agent':
+        specifier: workspace:^
+        version: link:../agent
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/plugin-avro':
+        specifier: workspace:^
+        version: link:../../plugins/avro
+      '@millrace/plugin-exec':
+        specifier: workspace:^
+        version: link:../../plugins/exec
+      '@millrace/plugin-file-channel':
+        specifier: workspace:^
+        version: link:../../plugins/file-channel
+      '@millrace/plugin-file-roll':
+        specifier: workspace:^
+        version: link:../../plugins/file-roll
+      '@millrace/plugin-json':
+        specifier: workspace:^
+        version: link:../../plugins/json
+      '@millrace/plugin-logger':
+        specifier: workspace:^
+        version: link:../../plugins/logger
+      '@millrace/plugin-memory':
+        specifier: workspace:^
+        version: link:../../plugins/memory
+      '@millrace/plugin-netcat':
+        specifier: workspace:^
+        version: link:../../plugins/netcat
+      '@millrace/plugin-null':
+        specifier: workspace:^
+        version: link:../../plugins/null
+      '@millrace/plugin-script':
+        specifier: workspace:^
+        version: link:../../plugins/script
+      '@millrace/plugin-seq':
+        specifier: workspace:^
+        version: link:../../plugins/seq
+      '@millrace/plugin-spooldir':
+        specifier: workspace:^
+        version: link:../../plugins/spooldir
+      '@millrace/plugin-stdin':
+        specifier: workspace:^
+        version: link:../../plugins/stdin
+      '@millrace/plugin-stress':
+        specifier: workspace:^
+        version: link:../../plugins/stress
+      '@millrace/plugin-syslog':
+        specifier: workspace:^
+        version: link:../../plugins/syslog
+      '@millrace/plugin-taildir':
+        specifier: workspace:^
+        version: link:../../plugins/taildir
+      '@millrace/plugin-thrift':
+        specifier: workspace:^
+        version: link:../../plugins/thrift
 
   bench:
     dependencies:

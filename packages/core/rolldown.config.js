@@ -21,7 +21,8 @@ export default defineConfig({
     {
       name: "licences",
       generateBundle() {
-        this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENCES.txt", source: licences.join("\n\n") });
+        // pnpm leaves out our own licence if any file is named like one.
+        this.emitFile({ type: "asset", fileName: "THIRD-PARTY-NOTICES.txt", source: licences.join("\n\n") });
       },
     },
   ],
