@@ -109,6 +109,20 @@ describe("in an agent", () => {
     expect(written).toEqual(["poison 0", "poison 2", "poison 1"]);
   });
 
+  test("replays that overlap deliver each event once", async () => {
+    await agent.start(PICKY);
+    await agent.emit(["poison 0", "poison 1", "poison 2"]).safe;
+    await agent.stop();
+    isPicky = false;
+    await change("replay", { rejected: [[1, 2]], unrouted: [] });
+    await change("replay");
+    await change("replay");
+    await agent.start();
+    await expect.poll(deadBodies).toEqual([]);
+    await agent.stop();
+    expect(written.sort()).toEqual(["poison 0", "poison 1", "poison 2"]);
+  });
+
   test("an event on which an interceptor throws is counted, and a replay goes on from that interceptor", async () => {
     await agent.start(
       "a.sources.r.interceptors = s t\na.sources.r.interceptors.s.type = suffix\na.sources.r.interceptors.t.type = thrower",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { StateFile } from "@millrace/segment-log";
 import { BatchLog, endOf } from "../delivery/batch-log.ts";
-import type { RangeSet } from "../delivery/range-set.ts";
+import { RangeSet, type Range } from "../delivery/range-set.ts";
 import { weightOf } from "../delivery/sizes.ts";
 import type { Batch } from "../events/batch.ts";
 import type { Receipt } from "../plugin/source.ts";
@@ -29,6 +29,8 @@ interface Addition {
 interface OpenShelf {
   readonly log: BatchLog;
   readonly removed: RangeSet;
+  /** Taken by a replay, and not yet safe. */
+  readonly replaying: RangeSet;
   readonly waiting: Addition[];
   next: number;
 }
@@ -77,6 +79,7 @@ export class DeadLetterStore {
         return {
           log: logs[index]!,
           removed,
+          replaying: new RangeSet(),
           waiting: [],
           next: Math.max(next, removed.toJSON().at(-1)?.[1] ?? 0),
         };
@@ -110,10 +113,16 @@ export class DeadLetterStore {
     this.#changed.notify();
   }
 
-  /** Hands each selected letter to `putBack`, and removes it once it is safe. Returns how many there were. */
+  /**
+   * Hands each selected letter to `putBack`, and removes it once it is safe. Returns how many there were. Letters that
+   * another replay has taken are left to that one.
+   */
   async replay(selection: Selection, putBack: (letters: Letters) => Promise<Receipt>): Promise<number> {
     const removals: Promise<void>[] = [];
-    const ends = { rejected: this.#shelves.rejected.next, unrouted: this.#shelves.unrouted.next };
+    const taken = {
+      rejected: this.#takeForReplay("rejected", selection),
+      unrouted: this.#takeForReplay("unrouted", selection),
+    };
     let count = 0;
     // What is rejected again must find room before its first copy can go.
     this.#replays++;
@@ -121,9 +130,7 @@ export class DeadLetterStore {
     try {
       for (const shelf of SHELVES) {
         const { log, removed } = this.#shelves[shelf];
-        for await (const letters of lettersOn(shelf, log, removed, selection)) {
-          // These came after the replay began, perhaps out of it.
-          if (letters.first >= ends[shelf]) break;
+        for await (const letters of lettersOn(shelf, log, removed, taken)) {
           const {
             first,
             batch: { length },
@@ -137,6 +144,8 @@ export class DeadLetterStore {
       return count;
     } finally {
       await Promise.allSettled(removals);
+      for (const shelf of SHELVES)
+        for (const [from, to] of taken[shelf]) this.#shelves[shelf].replaying.remove(from, to);
       this.#replays--;
     }
   }
@@ -171,6 +180,14 @@ export class DeadLetterStore {
 
   get #bytes(): number {
     return this.#shelves.rejected.log.bytes + this.#shelves.unrouted.log.bytes;
+  }
+
+  /** Letters that come later are left out, since they may come out of this very replay. */
+  #takeForReplay(shelf: Shelf, selection: Selection): Range[] {
+    const { replaying, next } = this.#shelves[shelf];
+    const ranges = selection[shelf].flatMap(([from, to]) => replaying.gaps(from, Math.min(to, next)));
+    for (const [from, to] of ranges) replaying.add(from, to);
+    return ranges;
   }
 
   #hasRoomFor(bytes: number): boolean {
