@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { definePlugin, defineSink, z } from "@millrace/core";
@@ -162,4 +163,32 @@ test("a config from a URL overrides the files, is watched, and has a backup for 
   const offline = start("ann:p%40ss%20word");
   await expect.poll(() => offline.stderr).toMatch(/backup.*is used.*is running/s);
   expect(refused.stderr + agent.stderr + offline.stderr).not.toMatch(/hidden|wrong-password|p%40ss/);
+});
+
+test("a routed source that is replaced while its sink is down repeats nothing", async () => {
+  const { at, write, run, output } = workspace();
+  const config = (out, more = "") => `a.sources = r
+a.channels = c
+a.sinks = k
+a.sources.r.type = spooldir
+a.sources.r.spoolDir = in
+a.sources.r.settleTime = 0
+a.sources.r.selector.type = multiplexing
+a.sources.r.selector.default = c
+a.sources.r.channels = c
+a.channels.c.type = memory
+a.sinks.k.type = file_roll
+a.sinks.k.channel = c
+a.sinks.k.sink.directory = ${out}
+${more}`;
+  write("blocker", "");
+  mkdirSync(at("in"));
+  const spooled = write("in/a", "1\n2\n");
+  const agent = run(["agent", "-f", write("a.conf", config("blocker")), "--poll-interval", "0.05"]);
+  await expect.poll(() => agent.stderr).toContain("is running");
+  write("a.conf", config("blocker", "a.sources.r.basenameHeader = true"));
+  await expect.poll(() => agent.stderr).toContain("reloaded");
+  write("a.conf", config("out", "a.sources.r.basenameHeader = true"));
+  await expect.poll(() => existsSync(spooled)).toBe(false);
+  await expect.poll(() => String(output())).toBe("1\n2\n");
 });

@@ -21,12 +21,17 @@ interface Part {
   readonly fingerprint: string;
 }
 
-export function changesBetween(running: Pick<Assembly, keyof Names>, plan: AgentPlan): Changes {
+/** The channels in `toSave` are reopened even if they are the same, which puts their events on disk. */
+export function changesBetween(
+  running: Pick<Assembly, keyof Names>,
+  plan: AgentPlan,
+  toSave: readonly string[] = [],
+): Changes {
   const reopen = plan.channels.filter((next) => {
     const current = running.channels.get(next.name);
     return (
       current &&
-      isOutdated(current, next) &&
+      (isOutdated(current, next) || toSave.includes(next.name)) &&
       current.monitor.state !== "failed" &&
       current.monitor.status().type === next.component.definition.type
     );

@@ -62,7 +62,12 @@ export class Flow {
    * source has had its first attempt; whatever failed is retried from then on.
    */
   async apply(plan: AgentPlan, stopping: AbortSignal): Promise<Changes & { lostEvents: number }> {
-    const changes = changesBetween(this.#assembly, plan);
+    const leaving = changesBetween(this.#assembly, plan).stop.sources;
+    await this.#endIntake(leaving);
+    const toSave = await this.#channelsToSave(leaving, plan, stopping);
+    const changes = changesBetween(this.#assembly, plan, toSave);
+    // One may have failed meanwhile.
+    await this.#endIntake(changes.stop.sources.filter((name) => !leaving.includes(name)));
     const lostEvents = await this.#takeDown(changes, stopping, RELOAD_WAIT_MS);
     this.#assembly.remove(changes.stop);
 
@@ -95,10 +100,40 @@ export class Flow {
     const { sources, channels, sinks } = this.#assembly;
     const stop = { sources: [...sources.keys()], channels: [...channels.keys()], sinks: [...sinks.keys()] };
     this.#deadLetters.stop();
+    await this.#endIntake(stop.sources);
     return this.#takeDown({ stop, reopen: [] }, giveUpDraining, undefined, () => this.#deadLetters.close());
   }
 
-  /** Intake ends, channels drain, sinks commit, channels keep what is left, and only then do sources save positions. */
+  async #endIntake(sources: readonly string[]): Promise<void> {
+    await Promise.all(sources.map((name) => this.#assembly.sources.get(name)!.runner.stop()));
+  }
+
+  /**
+   * A source's successor reads again what was not yet safe, and a channel can tell that from new events only behind a
+   * replicating selector. So the channels in which such events linger must put them on disk first.
+   */
+  async #channelsToSave(
+    leaving: readonly string[],
+    plan: AgentPlan,
+    stopping: AbortSignal,
+  ): Promise<string[]> {
+    const { sources, channels } = this.#assembly;
+    const fed = leaving.flatMap((name) => {
+      const { plan: old, selector } = sources.get(name)!;
+      const next = plan.sources.find((source) => source.name === name);
+      const staysReplicating = selector.replicates && next?.selector.definition === old.selector.definition;
+      return old.component.definition.replays && !staysReplicating ? old.channels : [];
+    });
+    const unsafe = () =>
+      fed.filter((name) => {
+        const { channel } = channels.get(name)!.runner;
+        return channel && (channel.waitingWeight > 0 || (!channel.isDurable && channel.backlog > 0));
+      });
+    await this.#changed.until(() => unsafe().length === 0, stopping, RELOAD_WAIT_MS);
+    return unsafe();
+  }
+
+  /** Once intake has ended: channels drain, sinks commit, channels keep what is left, and only then do sources save positions. */
   async #takeDown(
     { stop, reopen }: Pick<Changes, "stop" | "reopen">,
     giveUpDraining: AbortSignal,
@@ -107,7 +142,6 @@ export class Flow {
   ): Promise<number> {
     const sources = stop.sources.map((name) => this.#assembly.sources.get(name)!.runner);
     const channels = stop.channels.map((name) => this.#assembly.channels.get(name)!);
-    await Promise.all(sources.map((source) => source.stop()));
     const isDrained = () =>
       !stop.channels.some((name) => this.#isDraining(name, ({ runner }) => !runner.isFailing));
     await this.#changed.until(isDrained, giveUpDraining, waitMs);
