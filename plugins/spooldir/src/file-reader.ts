@@ -7,6 +7,7 @@ import type { LineInput } from "./deserializers/line.ts";
 import { gunzipped, isGzip, plainBytes } from "./file-bytes.ts";
 import { hasSample, openToRead, readAt, takeSample } from "./sample.ts";
 import { idOf, type SpoolFile } from "./spool-file.ts";
+import { Writers } from "./writers.ts";
 
 const ZEROS = Buffer.alloc(64);
 /** An event must move its stream on. No byte offset is mistaken for this position. */
@@ -32,6 +33,7 @@ export class FileReader {
   readonly #context: SourceContext;
   readonly #deserializer: Deserializer;
   readonly #multiline: Multiline | undefined;
+  readonly #writers = new Writers();
 
   constructor(config: Config, context: SourceContext) {
     this.#config = config;
@@ -66,8 +68,13 @@ export class FileReader {
       reading.isVerified = true;
     }
 
-    const isSettled = Date.now() >= file.settlesAt(this.#config.settleTime);
-    const isWhole = isSettled || (file.isMovedIn && file.size > 0);
+    const cameWhole = file.isMovedIn && file.size > 0;
+    let isSettled = Date.now() >= file.settlesAt(this.#config.settleTime);
+    if (isSettled && !cameWhole && (await this.#writers.hold(descriptor, file.modifiedMs))) {
+      file.awaitWriter();
+      isSettled = false;
+    }
+    const isWhole = isSettled || cameWhole;
     try {
       if (!file.isRead) await this.#emitRest(file, descriptor, isWhole);
     } catch (fault) {

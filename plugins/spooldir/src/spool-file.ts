@@ -105,6 +105,13 @@ export class SpoolFile {
     return true;
   }
 
+  /** Its writer still has it open, so the wait for it to settle begins again. */
+  awaitWriter(): void {
+    const now = Date.now();
+    this.#changes = { firstAt: now, lastAt: now };
+    this.isMovedIn = false;
+  }
+
   /** When it counts as finished if it changes no more. The longer a copy has run, the longer it may stall. */
   settlesAt(settleMs: number): number {
     if (!this.#changes) return (this.#seenAt ?? this.modifiedMs) + settleMs;

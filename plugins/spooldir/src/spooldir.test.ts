@@ -182,6 +182,25 @@ describe("finishing", () => {
     await expectBodies(...lines);
   });
 
+  test.runIf(process.platform === "linux").each(["", "one\ntw"])(
+    "a writer that stalls with the file open is waited for (after %j)",
+    async (first) => {
+      const { at, start, names, expectNames, expectBodies } = spool({
+        settleTime: 100,
+        deletePolicy: "immediate",
+      });
+      await start();
+      const descriptor = openSync(at("a"), "w");
+      writeSync(descriptor, first);
+      await sleep(1000);
+      expect(names()).toEqual(["a"]);
+      writeSync(descriptor, "one\ntwo\n".slice(first.length));
+      closeSync(descriptor);
+      await expectNames();
+      await expectBodies("one", "two");
+    },
+  );
+
   test("a file that is moved in is read at once, even beside one that is growing", async () => {
     const { agent, at, start, expectBodies } = spool({ settleTime: 60_000, pollDelay: 60_000 });
     await start();
