@@ -90,6 +90,19 @@ test("a full channel pauses the sender, and nothing is lost", async () => {
   expect(agent.bodies().join()).toBe(bodies.join());
 });
 
+test("a stop disconnects senders before the channel drains, so that they keep their messages", async () => {
+  agent.block();
+  await start();
+  const socket = open();
+  socket.write(`${HEADER}one\n`);
+  await expect.poll(() => counters().EventAcceptedCount).toBe(1);
+  const stopped = agent.agent.stop({ drainMs: 60_000 });
+  await expect.poll(() => socket.closed).toBe(true);
+  agent.unblock();
+  await stopped;
+  expect(agent.bodies()).toEqual(["one"]);
+});
+
 test("half a message that was read before a stop is kept, and marked", async () => {
   await start();
   const socket = open();

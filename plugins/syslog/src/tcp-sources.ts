@@ -99,8 +99,9 @@ function listen(
     stop() {
       listener.stop();
       intake.flush();
+      // No reply is owed, and a sender would go on writing to an open socket for as long as the channels drain.
+      listener.close();
     },
-    close: () => listener.close(),
   };
 }
 
