@@ -136,7 +136,10 @@ export class Binder {
   #reportUnknown(section: Section, { kind, type, config }: Definition): void {
     for (const { name, property } of section.remaining) {
       const keys = Object.keys(config.shape).map((key) => key.replace("*", () => name.split(".").at(-1)!));
-      const advice = didYouMean(name, [...keys, ...(COMMON_KEYS[kind] ?? [])]);
+      const misplaced = Object.keys(config.shape).find((key) => key.endsWith(`.${name}`));
+      const advice = misplaced
+        ? `; did you mean ${misplaced}?`
+        : didYouMean(name, [...keys, ...(COMMON_KEYS[kind] ?? [])]);
       this.#problems.warn(
         property,
         `${property.key} is not a key of the ${type} ${kindLabel(kind)}, and is ignored${advice}`,

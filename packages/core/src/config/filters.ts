@@ -2,6 +2,7 @@ import type { ConfigFilter } from "../plugin/config-filter.ts";
 import { describeError } from "../plugin/errors.ts";
 import type { Problems } from "./problems.ts";
 import type { Property } from "./properties.ts";
+import { didYouMean } from "./suggest.ts";
 
 /** `${name['KEY']}`, with either kind of quote or none. */
 const REFERENCE = /\$\{([^\s${}[\]]+)\[(['"]?)([\w-]+)\2\]\}/g;
@@ -18,6 +19,7 @@ export async function applyFilters(
 ): Promise<Property> {
   const answers = new Map<string, string>();
   let isWithheld = false;
+  warnOfNearReferences(property, [...filters.keys()], problems);
   for (const [reference, name = "", , key = ""] of property.value.matchAll(REFERENCE)) {
     // Any other name may be meant for a shell, as `${array[0]}` is.
     if (!filters.has(name) || answers.has(reference)) continue;
@@ -39,4 +41,17 @@ export async function applyFilters(
   }
   const value = property.value.replace(REFERENCE, (reference) => answers.get(reference) ?? reference);
   return { ...property, value, isWithheld };
+}
+
+/** A slip in a reference would otherwise become the password itself. */
+function warnOfNearReferences(property: Property, names: readonly string[], problems: Problems): void {
+  for (const [reference, name = ""] of property.written.matchAll(
+    /(?<!\$)\$\{([^\s${}[\]]+)\[['"][^${}]*\]\}/g,
+  )) {
+    if (names.includes(name) && reference.search(REFERENCE) === 0) continue;
+    const cause = names.includes(name)
+      ? "a config filter's key has only letters, digits, _ and -, in matching quotes"
+      : `no config filter is called ${name}${didYouMean(name, names)}`;
+    problems.warn(property, `${reference} in ${property.key} stays as written: ${cause}`);
+  }
 }

@@ -137,6 +137,7 @@ test.each([
 test.each([
   ["a.sources.r.prot = 1", "is not a key of the feed source, and is ignored; did you mean port?"],
   ["a.sinks.k.interval = 5", "is read as a.sinks.k.sink.interval"],
+  ["a.channels.c.dataDir = ${HOME}/data", "for the environment variable write ${env:HOME}"],
   ["a.sinks.spare.type = nonsense", "a.sinks does not list spare"],
   ["a.source.r.port = 1", "did you mean sources?"],
   ["al.sources.r.note = x", "belongs to no agent, and is ignored; did you mean a?"],
@@ -305,4 +306,32 @@ test("any mangled file gives a plan or an error with a place, and never a crash"
     ),
     { seed: 5, numRuns: 500 },
   );
+});
+
+test.each([
+  ["DB_PASS", true],
+  ["MYSQL_PWD", true],
+  ["API_KEY", true],
+  ["KEY_PASSPHRASE", true],
+  ["PWD", false],
+  ["BYPASS", false],
+])("the variable %s is a secret: %s", async (name, isSecret) => {
+  const { plan } = await load(`${CLEAN}a.sources.r.note = x \${env:${name}}`, { env: { [name]: "hunter2" } });
+  expect(plan.secrets.has("hunter2")).toBe(isSecret);
+});
+
+test.each([
+  ["${vualt['KEY']}", "no config filter is called vualt; did you mean vault?"],
+  ["${vault['db.key']}", "has only letters, digits"],
+])("%s, which no filter answers, is a warning", async (reference, message) => {
+  const filter = "a.configfilters = vault\na.configfilters.vault.type = env\n";
+  const { problems } = await load(`${CLEAN}${filter}a.sources.r.note = ${reference}`);
+  expect(problems).toEqual([expect.stringContaining(message)]);
+});
+
+test("a key that lacks its prefix is pointed to the whole key", async () => {
+  const group = "sinks = k|processor.type = load_balance|processor.maxTimeOut = 5".split("|");
+  const lines = group.map((line) => `a.sinkgroups.g.${line}\n`).join("");
+  const { problems } = await load(`${CLEAN}a.sinkgroups = g\n${lines}`);
+  expect(problems).toEqual([expect.stringContaining("did you mean selector.maxTimeOut?")]);
 });

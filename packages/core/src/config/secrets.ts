@@ -1,5 +1,6 @@
 /** Names that mark a key's or a variable's value as a secret. */
-export const SECRET_NAME = /password|passwd|secret|token|credential/i;
+export const SECRET_NAME =
+  /pass(?:word|wd|phrase)|secret|token|credential|(?:api|access|private)[._-]?key|(?:^|[._:-])pass$|[._-]pwd?$/i;
 
 /** Masking a shorter text wherever it occurs would garble every message, and give it away. */
 const SHORTEST_MASKED = 4;

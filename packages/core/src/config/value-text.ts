@@ -18,6 +18,13 @@ export function valueText(property: Property, syntax: FieldMeta["syntax"], probl
     if (syntax === "text") problems.warn(property, message);
     else problems.error(property, message);
   }
+  const bare = /(?<!\$)\$\{([\w.]+)\}/.exec(written);
+  if (bare && (syntax === "path" || syntax === "word") && value.includes(bare[0])) {
+    problems.warn(
+      property,
+      `${bare[0]} in ${key} stays as written, since no key has that name; for the environment variable write \${env:${bare[1]}}`,
+    );
+  }
 
   if (syntax === "word") return value.replace(/\s*#.*/s, "");
   if (/\s#/.test(written)) {
