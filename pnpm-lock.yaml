@@ -238,6 +238,25 @@ importers:
         specifier: workspace:^
         version: link:../../packages/testkit
 
+  plugins/http:
+    dependencies:
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
+      '@millrace/listener':
+        specifier: workspace:^
+        version: link:../../packages/listener
+      '@millrace/tls':
+        specifier: workspace:^
+        version: link:../../packages/tls
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
   plugins/json:
     devDependencies:
       '@millrace/core':

@@ -3,6 +3,7 @@ export { makeDirectory, replaceFile, syncDirectory, unlessMissing, writeFully } 
 
 export { Batch, type Event, type EventInput, type HeaderValues, type Origin } from "./events/batch.ts";
 export { Column } from "./events/column.ts";
+export { batchesFrom, isSparse } from "./events/sparse.ts";
 export { inFlumeOrder } from "./events/header-order.ts";
 
 export type * from "./plugin/channel.ts";
@@ -19,6 +20,8 @@ export {
   stopComponent,
   type Rejection,
 } from "./plugin/errors.ts";
+export * from "./plugin/http-handler.ts";
+export type { KeysOf, NestedKey } from "./plugin/keys.ts";
 export { Registry, type PluginPackage } from "./plugin/registry.ts";
 export type * from "./plugin/routing.ts";
 export type * from "./plugin/sink.ts";
@@ -66,6 +69,8 @@ export {
   type StopOptions,
   type StopReport,
 } from "./runtime/agent.ts";
+export { EmbeddedAgent } from "./embedded/agent.ts";
+export type { EmbeddedSettings } from "./embedded/settings.ts";
 export { configure } from "./runtime/context.ts";
 export {
   createLogger,

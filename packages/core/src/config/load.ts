@@ -16,6 +16,8 @@ import { valueText } from "./value-text.ts";
 export interface LoadOptions extends Variables {
   /** Later files override earlier ones. */
   readonly files: readonly ConfigFile[];
+  /** Keys and values that are taken exactly as they are, after those of the files. */
+  readonly literals?: ReadonlyMap<string, string>;
   /** May be left out when the files hold one agent. */
   readonly name?: string | undefined;
   readonly registry: Registry;
@@ -66,17 +68,27 @@ export function listAgents(options: Pick<LoadOptions, "files" | "env" | "system"
 }
 
 function readAgents(
-  options: Pick<LoadOptions, "files" | "env" | "system">,
+  options: Pick<LoadOptions, "files" | "literals" | "env" | "system">,
   problems: Problems,
   secrets: Set<string>,
 ) {
   const parsed = parseProperties(options.files, problems);
-  const properties = substitute(parsed, options, problems, secrets);
+  const place = { file: options.files[0]?.name ?? "config" };
+  const properties = [
+    ...substitute(parsed, options, problems, secrets),
+    ...Array.from(options.literals ?? [], ([key, value]) => ({
+      ...place,
+      key,
+      value,
+      written: value,
+      isLiteral: true,
+    })),
+  ];
   return {
     parsed,
     properties,
     agents: agentNames(properties),
-    place: { file: options.files[0]?.name ?? "config" },
+    place,
   };
 }
 

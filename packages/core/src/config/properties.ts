@@ -15,6 +15,8 @@ export interface Property extends Place {
   readonly written: string;
   /** Part of its value is not known, so nothing is said about it. */
   readonly isWithheld?: boolean;
+  /** It comes from a program, so it has no comments, escapes or references. */
+  readonly isLiteral?: boolean;
 }
 
 /** Reads Java `.properties` files in UTF-8. The last line to give a key wins. */

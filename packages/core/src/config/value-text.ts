@@ -8,6 +8,7 @@ const HARMLESS_ESCAPES = `\\tnrfu =:#!-/"'_,;<>@%&~\``;
 /** The text that a key's schema is given. Reports where the file may not say what its author meant. */
 export function valueText(property: Property, syntax: FieldMeta["syntax"], problems: Problems): string {
   const { key, value, written } = property;
+  if (property.isLiteral) return value;
   if (value.includes("\uFFFD") && !/\\ufffd/i.test(written)) {
     problems.error(property, `${key} holds bytes that are not UTF-8; save the file as UTF-8`);
   }

@@ -3,6 +3,8 @@ import type { ChannelStore } from "./channel.ts";
 import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
 import type { Context } from "./context.ts";
 import type { Deserializer } from "./deserializer.ts";
+import type { HttpHandler } from "./http-handler.ts";
+import type { KeysOf } from "./keys.ts";
 import type {
   Interceptor,
   Selector,
@@ -27,13 +29,14 @@ export interface Kinds {
   sink_processor: { instance: SinkProcessor; context: SinkProcessorContext };
   serializer: { instance: Serializer; context: Context };
   deserializer: { instance: Deserializer; context: Context };
+  http_handler: { instance: HttpHandler; context: Context };
 }
 
 export type Kind = keyof Kinds;
 
-export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject> {
+export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject, Type extends string = string> {
   /** The name that a config gives as `type`, in any letter case. */
-  readonly type: string;
+  readonly type: Type;
   /** Other names, such as Flume's class names. */
   readonly aliases?: readonly string[];
   /** The only statement of the component's keys: build it from `field`. */
@@ -55,6 +58,13 @@ export interface Definition<
   readonly kind: K;
 }
 
+/** A definition whose type name and keys the compiler knows. */
+export interface TypedDefinition<K extends Kind, Type extends string, Keys> extends Definition<K> {
+  readonly type: Type;
+  /** Never set: it only carries its type. */
+  readonly keys?: Keys;
+}
+
 /** A component type together with a valid config for it. */
 export interface Configured<Instance, ItsContext = Context> {
   readonly definition: Definition;
@@ -65,17 +75,22 @@ export interface Configured<Instance, ItsContext = Context> {
 export type ConfiguredKind<K extends Kind> = Configured<Kinds[K]["instance"], Kinds[K]["context"]>;
 
 /** The default export of a plugin package. */
-export interface Plugin {
-  readonly components: readonly Definition[];
+export interface Plugin<Component extends Definition = Definition> {
+  readonly components: readonly Component[];
 }
 
-export function definePlugin(plugin: Plugin): Plugin {
+/** The result keeps each component's type name and keys, against which an embedded agent's settings are checked. */
+export function definePlugin<const Components extends readonly Definition[]>(plugin: {
+  readonly components: Components;
+}): Plugin<Components[number]> {
   return plugin;
 }
 
 /** Returns the function that defines components of a kind. */
 export function definerOf<K extends Kind>(kind: K) {
-  return <Schema extends z.ZodObject>(spec: ComponentSpec<K, Schema>): Definition<K, Schema> => ({
+  return <Schema extends z.ZodObject, Type extends string = string>(
+    spec: ComponentSpec<K, Schema, Type>,
+  ): TypedDefinition<K, Type, KeysOf<Schema["shape"]>> => ({
     ...spec,
     kind,
   });
@@ -90,3 +105,4 @@ export const defineSelector = definerOf("selector");
 export const defineSinkProcessor = definerOf("sink_processor");
 export const defineSerializer = definerOf("serializer");
 export const defineDeserializer = definerOf("deserializer");
+export const defineHttpHandler = definerOf("http_handler");
