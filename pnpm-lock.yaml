@@ -69,6 +69,9 @@ importers:
       '@millrace/plugin-file-roll':
         specifier: workspace:^
         version: link:../../plugins/file-roll
+      '@millrace/plugin-http':
+        specifier: workspace:^
+        version: link:../../plugins/http
       '@millrace/plugin-json':
         specifier: workspace:^
         version: link:../../plugins/json
