@@ -38,12 +38,21 @@ importers:
 
   apps/agent:
     dependencies:
+      '@millrace/client':
+        specifier: workspace:^
+        version: link:../../packages/client
       '@millrace/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      properties-file:
+        specifier: 5.0.7
+        version: 5.0.7
     devDependencies:
       '@millrace/testkit':
         specifier: workspace:^
@@ -118,6 +127,19 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
 
+  packages/client:
+    dependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+      '@millrace/flume-rpc':
+        specifier: workspace:^
+        version: link:../flume-rpc
+    devDependencies:
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+
   packages/core:
     dependencies:
       '@millrace/segment-log':
@@ -149,9 +171,6 @@ importers:
       '@millrace/core':
         specifier: workspace:^
         version: link:../core
-      '@millrace/testkit':
-        specifier: workspace:^
-        version: link:../testkit
       avsc:
         specifier: 5.7.9
         version: 5.7.9
@@ -209,6 +228,9 @@ importers:
       '@millrace/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
+      avsc:
+        specifier: 5.7.9
+        version: 5.7.9
 
   plugins/exec:
     dependencies:

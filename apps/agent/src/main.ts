@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describeError, errorCode, sleep } from "@millrace/core";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runAgent, type AgentFlags } from "./agent-command.ts";
+import type { AvroClientFlags } from "./avro-client-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
@@ -42,6 +43,7 @@ export async function main(commandLine: readonly string[]): Promise<never> {
   addValidateCommand(program, java);
   addDeadLetterCommands(program, java);
   addPluginCommands(program, java);
+  addAvroClientCommand(program);
   program
     .command("version")
     .description("print the version")
@@ -166,6 +168,27 @@ function addPluginCommands(program: Command, java: SplitArguments): void {
     .option(...from)
     .action(async (name: string, flags: ScaffoldFlags) =>
       (await import("./plugins/scaffold.ts")).scaffold(name, flags),
+    );
+}
+
+function addAvroClientCommand(program: Command): void {
+  program
+    .command("avro-client")
+    .description("send each line of a file, a directory or standard input to an agent")
+    .option("-H, --host <host>", "the host of an avro source")
+    .option("-p, --port <port>", "its port")
+    .option("-P, --rpcProps <file>", "Flume's client properties, instead of a host and a port")
+    .option("-F, --filename <file>", "the file to send")
+    .addOption(
+      new Option("--dirname <dir>", "send its files, and rename each to NAME.COMPLETED").conflicts(
+        "filename",
+      ),
+    )
+    .option("-R, --headerFile <file>", "properties to set as headers on every event")
+    .option("-c, --conf <dir>", "ignored")
+    .option("-C, --classpath <path>", "ignored")
+    .action(async (flags: AvroClientFlags) =>
+      (await import("./avro-client-command.ts")).runAvroClient(flags),
     );
 }
 

@@ -1,5 +1,5 @@
 import { connect, isIP, type Socket } from "node:net";
-import { Queue, rejectEvents, unwatched, type Batch, type Sequence } from "@millrace/core";
+import { describeError, Queue, rejectEvents, unwatched, type Batch, type Sequence } from "@millrace/core";
 import { loadClientTls, type ClientTlsConfig } from "@millrace/tls";
 import { MOST_HEADER_CELLS } from "./wire/batch-builder.ts";
 import { packedBytesAtMost } from "./wire/pack.ts";
@@ -63,7 +63,7 @@ export class RpcConnection {
 
   async open(): Promise<void> {
     const { host, port, protocol, deflateLevel, connectTimeoutMs } = this.#options;
-    const tls = await loadClientTls(this.#options.tls);
+    const tls = await loadClientTls(this.#options.tls).catch((error: unknown) => this.#fail(error));
     const secure = tls && (await import("node:tls"));
     if (this.#failure) throw this.#failure;
     const address = { host, port, ...SOCKET_OPTIONS };
@@ -169,10 +169,10 @@ export class RpcConnection {
     call.resolve();
   }
 
-  #fail(error: unknown): void {
+  #fail(error: unknown): undefined {
     const { host, port } = this.#options;
     this.#failure ??= new Error(
-      `cannot send to ${host}:${port}: ${this.#transport?.explain(error) ?? "closed"}`,
+      `cannot send to ${host}:${port}: ${this.#transport?.explain(error) ?? describeError(error)}`,
     );
     clearTimeout(this.#timer);
     this.#socket?.destroy();

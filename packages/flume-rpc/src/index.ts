@@ -1,6 +1,12 @@
 export { avroProtocol } from "./avro/index.ts";
 export { RpcConnection, type ConnectionOptions } from "./connection.ts";
-export { compressionFields, senderConfig, senderOptions, thriftFields } from "./sender-config.ts";
+export {
+  compressionFields,
+  SENDER_DEFAULTS,
+  senderConfig,
+  senderOptions,
+  thriftFields,
+} from "./sender-config.ts";
 export { RpcSink, rpcSinkConfig } from "./sink.ts";
 export { createRpcSource, rpcSourceConfig } from "./source.ts";
 export { thriftProtocol } from "./thrift/index.ts";

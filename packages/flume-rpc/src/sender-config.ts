@@ -2,14 +2,14 @@ import { field, z } from "@millrace/core";
 import { clientTlsFields } from "@millrace/tls";
 import type { ConnectionOptions } from "./connection.ts";
 
-const TIMEOUT_MS = 20_000;
+export const SENDER_DEFAULTS = { batchSize: 100, timeoutMs: 20_000 };
 
 /** Flume reads a value below a second as the default, and configs that were meant as seconds rely on it. */
 function timeout(description: string) {
   return field
     .integer({ max: 2 ** 31 - 1 })
-    .transform((milliseconds) => (milliseconds < 1000 ? TIMEOUT_MS : milliseconds))
-    .default(TIMEOUT_MS)
+    .transform((milliseconds) => (milliseconds < 1000 ? SENDER_DEFAULTS.timeoutMs : milliseconds))
+    .default(SENDER_DEFAULTS.timeoutMs)
     .describe(`${description} Less than 1000 means the default.`);
 }
 
@@ -17,7 +17,7 @@ function timeout(description: string) {
 export const senderConfig = z.object({
   "batch-size": field
     .integer({ min: 1 })
-    .default(100)
+    .default(SENDER_DEFAULTS.batchSize)
     .describe("The most events in one call. Over Avro, a Millrace receiver gets larger calls."),
   "connect-timeout": timeout("Milliseconds to connect and shake hands."),
   "request-timeout": timeout("Milliseconds to wait for an answer."),

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { Condition, errorCode, type Receipt, type SourceContext } from "@millrace/core";
 import { peerOf, type Connection } from "@millrace/listener";
+import type { AcceptedEvents } from "./accepted-events.ts";
 import type { Call, Responder } from "./wire/protocol.ts";
 import { Transport, type TransportOptions } from "./wire/transport.ts";
 
@@ -20,6 +21,7 @@ export class ServedConnection implements Connection {
   readonly finished: Promise<void>;
   readonly #socket: Socket;
   readonly #context: SourceContext;
+  readonly #accepted: AcceptedEvents;
   readonly #transport: Transport;
   readonly #responder: Responder;
   readonly #changed = new Condition();
@@ -29,7 +31,8 @@ export class ServedConnection implements Connection {
   #hasFailed = false;
   #isStopped = false;
 
-  constructor(socket: Socket, options: TransportOptions, context: SourceContext) {
+  constructor(socket: Socket, options: TransportOptions, accepted: AcceptedEvents, context: SourceContext) {
+    this.#accepted = accepted;
     this.#socket = socket;
     this.#context = context;
     this.#transport = new Transport(socket, options);
@@ -81,6 +84,7 @@ export class ServedConnection implements Connection {
       .catch(() => false)
       .then((stored) => {
         if (stored) count(counters.accepted);
+        if (stored && events.sequence) this.#accepted.add(events.sequence, events.batch.length);
         return stored;
       });
     this.#answer(call, isStored);
@@ -90,7 +94,7 @@ export class ServedConnection implements Connection {
 
   async #offer({ events, isPipelined }: Call): Promise<Pick<Receipt, "accepted"> | undefined> {
     const { isReady, ready, offer, signal } = this.#context;
-    const { batch, sequence } = events!;
+    const [batch, sequence] = this.#accepted.trim(events!.batch, events!.sequence);
     if (isPipelined && this.#hasFailed) return undefined;
     if (batch.length === 0) return { accepted: Promise.resolve() };
     if (!isReady()) await ready();

@@ -1,12 +1,4 @@
-import {
-  field,
-  unwatched,
-  type Batch,
-  type Sequence,
-  type Sink,
-  type SinkContext,
-  type z,
-} from "@millrace/core";
+import { field, unwatched, type Batch, type Sequence, type Sink, type z } from "@millrace/core";
 import { RpcConnection, type ConnectionOptions } from "./connection.ts";
 import { senderConfig, senderOptions, type SenderConfig } from "./sender-config.ts";
 import type { Protocol } from "./wire/protocol.ts";
@@ -27,27 +19,28 @@ export const rpcSinkConfig = senderConfig.extend({
 /** To Millrace, a write only sends, and `sync` awaits the answers. To anyone else, a write awaits its own. */
 export class RpcSink implements Sink<null> {
   readonly #options: ConnectionOptions;
-  readonly #context: SinkContext;
+
   readonly #resetMs: number;
   #connection: RpcConnection;
   #resetAt = Infinity;
   #answers: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
-  constructor(
-    protocol: Protocol,
-    config: z.output<typeof rpcSinkConfig> & SenderConfig,
-    context: SinkContext,
-  ) {
+  constructor(protocol: Protocol, config: z.output<typeof rpcSinkConfig> & SenderConfig) {
     const seconds = config["reset-connection-interval"];
     this.#options = { ...senderOptions(config), protocol, host: config.hostname, port: config.port };
-    this.#context = context;
+
     this.#resetMs = seconds > 0 ? 1000 * seconds : Infinity;
     this.#connection = new RpcConnection(this.#options);
   }
 
   get batchSize(): number | undefined {
     return this.#connection.isPipelined ? undefined : this.#options.batchSize;
+  }
+
+  /** Other receivers cannot drop repeats, so each write that they took must count as delivered. */
+  get sync(): (() => Promise<null>) | undefined {
+    return this.#connection.isPipelined ? () => this.#answers.then(() => null) : undefined;
   }
 
   async start(): Promise<void> {
@@ -62,14 +55,7 @@ export class RpcSink implements Sink<null> {
       this.#answers = unwatched(Promise.all([this.#answers, answer]).then(() => {}));
     } else {
       await answer;
-      // This receiver cannot drop repeats, so what it took must be committed before the next write can fail.
-      this.#context.requestSync();
     }
-  }
-
-  async sync(): Promise<null> {
-    await this.#answers;
-    return null;
   }
 
   close(): void {

@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { field, z, type Source, type SourceContext } from "@millrace/core";
 import { checkIpFilter, ipFilterFields, ipRulesOf, tcpFields, TcpListener } from "@millrace/listener";
 import { checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
+import { AcceptedEvents } from "./accepted-events.ts";
 import { ServedConnection } from "./served-connection.ts";
 import type { Protocol } from "./wire/protocol.ts";
 
@@ -39,6 +40,7 @@ export function createRpcSource(
 ): Source {
   const deflateLevel = config["compression-type"] === "deflate" ? REPLY_DEFLATE_LEVEL : undefined;
   const options = { protocol, maxMessageBytes: config.maxMessageBytes, deflateLevel };
+  const accepted = new AcceptedEvents();
   const unfinished = new Set<Promise<void>>();
   const listener = new TcpListener(
     {
@@ -49,7 +51,7 @@ export function createRpcSource(
       idleMs: config.idleTimeout,
       loadTls: () => loadServerTls(config),
       accept(socket) {
-        const connection = new ServedConnection(socket, options, context);
+        const connection = new ServedConnection(socket, options, accepted, context);
         const { finished } = connection;
         unfinished.add(finished);
         void finished.then(() => unfinished.delete(finished));

@@ -19,7 +19,7 @@ const sink = defineSink({
   type: "avro",
   aliases: ["org.apache.flume.sink.AvroSink"],
   config: rpcSinkConfig.extend(compressionFields),
-  create: (config, context) => new RpcSink(avroProtocol(), config, context),
+  create: (config) => new RpcSink(avroProtocol(), config),
 });
 
 export default definePlugin({ components: [source, sink] });
