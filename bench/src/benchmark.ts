@@ -1,16 +1,16 @@
-import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { flumeUntuned } from "./contestants/flume.ts";
 import { findContestants } from "./contestants/index.ts";
 import { generateLines } from "./generator.ts";
 import { describeHardware, watchStolenTime } from "./hardware.ts";
-import { repeatFile, writeInput, writeRewritten } from "./input.ts";
-import type { LineFile } from "./lines.ts";
+import { repeatFile, writeInput } from "./input.ts";
 import { measureCopy, measureQuiet, measureStartup, measureThroughput } from "./measure.ts";
 import type { CopyFigure, Run } from "./measure.ts";
 import { Series, type Field, type Results } from "./results.ts";
 import { canRun, type TrialPlan } from "./trial.ts";
+import { WorkloadFiles } from "./workload-files.ts";
 import { tailThroughMemory, workloads } from "./workloads/index.ts";
-import type { Rewrite, Workload } from "./workloads/workload.ts";
+import type { Workload } from "./workloads/workload.ts";
 
 export const MEASUREMENTS = [...workloads.map(({ id }) => id), "startup", "quiet"];
 
@@ -60,29 +60,30 @@ export async function runBenchmark(options: BenchmarkOptions, scratchDir: string
     return field;
   }
 
-  // Each is as large as the input, so they go when the next workload expects something else.
-  const rewritten = new Map<Rewrite, LineFile>();
-  function inputAs(rewrite: Rewrite): LineFile {
-    const path = join(scratchDir, `rewritten-${rewritten.size}.log`);
-    if (!rewritten.has(rewrite)) rewritten.set(rewrite, writeRewritten(path, input, rewrite));
-    return rewritten.get(rewrite)!;
-  }
-
+  const files = new WorkloadFiles(input, scratchDir);
   const workloadResults = [];
   for (const workload of workloads.filter(({ id }) => options.workloads.includes(id))) {
-    const { id, title, targetRatio, baseline, encode, expect, peersExpect } = workload;
-    if (!rewritten.has(expect)) {
-      for (const { path } of rewritten.values()) rmSync(path);
-      rewritten.clear();
+    const { id, title, targetRatio, baseline, agents, runByFlume } = workload;
+    if (runByFlume && !flumeUntuned.version()) {
+      console.error(`${id} is left out, since it needs Flume: ${flumeUntuned.installHint}.`);
+      continue;
     }
-    const expectations = { ...peersExpect, flume: expect };
-    const measure = (plan: TrialPlan) => {
-      const expected = inputAs(expectations[plan.contestant.language] ?? expect);
-      return measureThroughput(plan, encode ? inputAs(encode) : input, expected);
-    };
+    const used = files.open(workload);
+    const measure = (plan: TrialPlan) =>
+      measureThroughput(plan, files.presented(workload), files.expected(workload, plan.contestant.language));
     const copy = new Series<CopyFigure>();
-    const field = await compete(id, workload, runs, measure, () => copy.add(measureCopy(dir, input)));
-    workloadResults.push({ id, title, targetRatio, baseline, contestants: field, copy });
+    const field = await compete(id, workload, runs, measure, () => copy.add(measureCopy(dir, used)));
+    const processes = agents.filter((agent) => agent !== runByFlume).length;
+    workloadResults.push({
+      id,
+      title,
+      targetRatio,
+      baseline,
+      lines: used.lines,
+      processes,
+      contestants: field,
+      copy,
+    });
   }
 
   const quietFile = join(scratchDir, "quiet.log");

@@ -39,3 +39,10 @@ test("a run that was cut off may stop early but may not skip", () => {
   expect(checkOutput(expected, [output([...lines.slice(0, at), "90"])], true)).toBeUndefined();
   expect(checkOutput(expected, [output(lines.slice(1, at))], true)).toBe("bytes differ");
 });
+
+test("where any order will do, lost, repeated and altered lines still count", () => {
+  const check = (content) => checkOutput(expected, [output(content.toReversed())], false, true);
+  expect(check(lines)).toBeUndefined();
+  expect(check(lines.with(at, lines[0]))).toBe("1 lost, 1 repeated");
+  expect(check(lines.with(at, `${at} other\n`))).toBe("1 lost, 1 torn or altered");
+});

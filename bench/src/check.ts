@@ -4,13 +4,20 @@ import { readChunks, readLines, type LineFile } from "./lines.ts";
 
 /**
  * Compares the output files, joined, with the expected file byte for byte. Returns what is wrong, if anything.
- * The output of a run that was `cutOff` may stop anywhere.
+ * The output of a run that was `cutOff` may stop anywhere. In `anyOrder`, lines are compared by their checksums.
  */
-export function checkOutput(expected: LineFile, outputs: string[], cutOff = false): string | undefined {
+export function checkOutput(
+  expected: LineFile,
+  outputs: string[],
+  cutOff = false,
+  anyOrder = false,
+): string | undefined {
   const { same, bytes } = comparePrefix(expected.path, outputs);
   if (same && (cutOff || bytes === expected.bytes)) return undefined;
-  const faults = Object.entries(countFaults(expected.path, outputs, cutOff)).filter(([, count]) => count > 0);
-  return faults.map(([fault, count]) => `${count} ${fault}`).join(", ") || "bytes differ";
+  const faults = Object.entries(countFaults(expected.path, outputs, cutOff))
+    .filter(([fault, count]) => count > 0 && !(anyOrder && fault === "out of order"))
+    .map(([fault, count]) => `${count} ${fault}`);
+  return faults.join(", ") || (anyOrder ? undefined : "bytes differ");
 }
 
 function comparePrefix(expectedPath: string, outputs: string[]): { same: boolean; bytes: number } {
@@ -33,7 +40,6 @@ function comparePrefix(expectedPath: string, outputs: string[]): { same: boolean
 /** The first word that is a number: a tag or headers may stand before it. */
 const sequenceOf = (line: string) => Number(/(?:^| )(\d+) /.exec(line)?.[1]);
 
-/** Explains a difference. It never decides whether there is one, so checksums are good enough. */
 function countFaults(expectedPath: string, outputs: string[], cutOff: boolean) {
   const checksums: number[] = [];
   let missing = 0;
@@ -46,6 +52,7 @@ function countFaults(expectedPath: string, outputs: string[], cutOff: boolean) {
   const faults = { repeated: 0, "torn or altered": 0, "out of order": 0 };
   let previous = -1;
   for (const line of readLines(outputs)) {
+    if (cutOff && !line.endsWith("\n")) break;
     const sequence = sequenceOf(line);
     if (checksums[sequence] !== crc32(line)) faults["torn or altered"]++;
     else if (seen[sequence]) faults.repeated++;

@@ -44,7 +44,12 @@ const program = new Command("npm run bench --")
   .option("-i, --input <file>", "repeat this file's lines instead of generating them")
   .option("--seed <number>", "seed of the generated lines", positiveInteger, 1)
   .option("-r, --runs <count>", "runs to take the median of", positiveInteger, 3)
-  .option("-t, --time-limit <seconds>", "when to cut a run off", positiveInteger, 60)
+  .option(
+    "-t, --time-limit <seconds>",
+    "when to cut a peer off, counted from its first output",
+    positiveInteger,
+    60,
+  )
   .option("--work-dir <dir>", "where to put temporary files, on the disk to be measured", tmpdir())
   .option("--json", "print JSON, with every run's figures, instead of Markdown")
   .parse();

@@ -35,7 +35,10 @@ function setup({ hardware, versions, input, runs, stolenPercent }: Results): str
   ].join("\n");
 }
 
-function throughput({ id, title, contestants, copy }: WorkloadResult, timeLimitSeconds: number): string[] {
+function throughput(
+  { id, title, lines, contestants, copy }: WorkloadResult,
+  timeLimitSeconds: number,
+): string[] {
   const ourRate = contestants[millrace.id]?.median("eventsPerSecond") ?? NaN;
   const rateCells = (rate: number, mark = "") => [format(rate) + mark, format(ourRate / rate, 2)];
   const rows = Object.entries(contestants).map(([contestant, series]) => [
@@ -69,7 +72,7 @@ function throughput({ id, title, contestants, copy }: WorkloadResult, timeLimitS
   const notes = Object.values(contestants).some((series) => series.cutOff)
     ? [`† Stopped at the time limit of ${timeLimitSeconds} s: the figures cover its output so far.`]
     : [];
-  return [`## ${id}: ${title}`, table(header, rows), ...notes];
+  return [`## ${id}: ${title} (${format(lines)} lines)`, table(header, rows), ...notes];
 }
 
 function responsiveness({ startup, quiet }: Results): string[] {

@@ -37,6 +37,9 @@ export interface WorkloadResult {
   title: string;
   targetRatio: number;
   baseline: string | undefined;
+  lines: number;
+  /** How many processes a contestant's CPU time and memory are the sum of. */
+  processes: number;
   contestants: Field<ThroughputFigure>;
   copy: Series<CopyFigure>;
 }

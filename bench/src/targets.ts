@@ -18,7 +18,7 @@ export interface Target {
 
 /** Millrace's standing against each target. No figure from a faulty run of Millrace meets one. */
 export function judgeTargets({ workloads, startup, quiet }: Results): Target[] {
-  const throughput = workloads.flatMap(({ id, contestants, targetRatio, baseline }) => {
+  const throughput = workloads.flatMap(({ id, contestants, targetRatio, baseline, processes }) => {
     const peers = Object.keys(contestants).filter((contestant) => contestant !== millrace.id);
     const baselineField = workloads.find((workload) => workload.id === baseline)?.contestants ?? {};
     const [rival, rate] =
@@ -28,7 +28,7 @@ export function judgeTargets({ workloads, startup, quiet }: Results): Target[] {
     const judge = judgeIn(contestants);
     return [
       judge(`${id} rate ÷ ${rival}'s`, "eventsPerSecond", "at least", targetRatio, rate),
-      judge(`${id} peak RSS, MiB`, "peakRssMiB", "at most", 128),
+      judge(`${id} peak RSS, MiB`, "peakRssMiB", "at most", 128 * processes),
     ];
   });
   const flumeStart = best(Math.min, startup, [flumeTuned.id, flumeUntuned.id], "firstOutputSeconds");

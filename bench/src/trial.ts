@@ -3,14 +3,20 @@ import { linkSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } fro
 import { freemem } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { AgentProcess } from "./agent-process.ts";
 import { checkOutput } from "./check.ts";
-import type { Contestant } from "./contestants/contestant.ts";
+import type { Command, Contestant } from "./contestants/contestant.ts";
+import { flumeUntuned } from "./contestants/flume.ts";
 import { millrace } from "./contestants/millrace.ts";
-import { freePort, type Feeding } from "./feeds.ts";
+import { freePort, isListening, type Feeding } from "./feeds.ts";
 import type { LineFile } from "./lines.ts";
 import { readUsage, type Usage } from "./usage.ts";
-import type { Workload } from "./workloads/workload.ts";
+import type { Place, Workload } from "./workloads/workload.ts";
+
+const CLIENTS = fileURLToPath(new URL("clients/main.js", import.meta.url));
+/** A time limit that is meant for slow peers' work cuts neither a start nor Millrace shorter than these. */
+const LEAST_SECONDS = { toStart: 15, forMillrace: 60 };
 
 export interface TrialPlan {
   contestant: Contestant;
@@ -37,8 +43,9 @@ export function prepareRun(dir: string, input: LineFile): void {
   execFileSync(process.execPath, ["--eval", `Buffer.alloc(${bytes}, 1)`]);
 }
 
-export function canRun(contestant: Contestant, { agents, baseline }: Workload): boolean {
+export function canRun(contestant: Contestant, { agents, baseline, runByFlume }: Workload): boolean {
   if (baseline !== undefined) return contestant === millrace;
+  if (runByFlume) return contestant === millrace || contestant === flumeUntuned;
   const anywhere = { inputFile: "", outputDir: "", stateDir: "", port: 0 };
   return agents.every((pipeline) => pipeline(anywhere).every((stage) => stage[contestant.language]));
 }
@@ -51,6 +58,7 @@ export async function runTrial<T>(
 ): Promise<T> {
   const trial = new Trial(plan, input, await freePort());
   try {
+    await trial.start();
     return await measure(trial);
   } finally {
     await trial.kill();
@@ -63,22 +71,30 @@ export class Trial {
   readonly inputFile: string;
   readonly #plan: TrialPlan;
   readonly #outputDir: string;
-  readonly #processes: AgentProcess[];
-  readonly #spawnedAt: number;
+  readonly #port: number;
+  readonly #launches: { place: Place; command: Command; isContestant: boolean }[];
+  /** In starting order. */
+  readonly #processes: AgentProcess[] = [];
+  /** Those of `#processes` that are measured. */
+  readonly #contestants: AgentProcess[] = [];
+  #spawnedAt = 0;
   #feeding: Feeding | undefined;
 
   constructor(plan: TrialPlan, input: LineFile, port: number) {
-    const { contestant, workload, dir } = plan;
+    const { workload, dir } = plan;
     const inputFile = join(dir, "in", "app.log");
     this.inputFile = inputFile;
     this.#plan = plan;
+    this.#port = port;
     this.#outputDir = join(dir, "out");
     prepareRun(dir, input);
     mkdirSync(this.#outputDir);
     mkdirSync(dirname(inputFile));
     linkSync(input.path, inputFile);
 
-    const launches = workload.agents.map((pipeline, index) => {
+    this.#launches = workload.agents.map((pipeline, index) => {
+      const isContestant = pipeline !== workload.runByFlume;
+      const contestant = isContestant ? plan.contestant : flumeUntuned;
       const place = { inputFile, outputDir: this.#outputDir, stateDir: join(dir, `agent-${index}`), port };
       const configFile = join(place.stateDir, "agent.conf");
       mkdirSync(place.stateDir);
@@ -87,17 +103,51 @@ export class Trial {
       for (const [name, text] of Object.entries(contestant.otherFiles?.(stages) ?? {})) {
         writeFileSync(join(place.stateDir, name), text);
       }
-      return {
-        place,
-        command: contestant.command(configFile, place),
-        log: join(place.stateDir, "agent.log"),
-      };
+      return { place, command: contestant.command(configFile, place), isContestant };
     });
-    this.#feeding = workload.feed?.(launches.at(-1)!.place);
+  }
+
+  async start(): Promise<void> {
+    const { workload, dir } = this.#plan;
+    this.#feeding = workload.feed?.(this.#launches.at(-1)!.place);
     this.#spawnedAt = performance.now();
-    this.#processes = launches.map(
-      ({ command, log }) => new AgentProcess(command, log, this.#feeding?.stdin),
-    );
+    for (const { place, command, isContestant } of this.#launches) {
+      if (this.#processes.length > 0) await this.#untilListening();
+      const agent = new AgentProcess(command, join(place.stateDir, "agent.log"), this.#feeding?.stdin);
+      this.#processes.push(agent);
+      if (isContestant) this.#contestants.push(agent);
+    }
+    if (!workload.clients) return;
+    await this.#untilListening();
+    const { protocol, connections } = workload.clients;
+    const command: Command = [
+      process.execPath,
+      CLIENTS,
+      protocol,
+      `${this.#port}`,
+      `${connections}`,
+      this.inputFile,
+    ];
+    this.#processes.push(new AgentProcess(command, join(dir, "clients.log")));
+  }
+
+  /** So that no sender begins by backing off. */
+  async #untilListening(): Promise<void> {
+    while (!(await isListening(this.#port))) {
+      for (const agent of this.#processes) agent.assertRunning();
+      if (this.now() > this.#startLimitSeconds)
+        throw new Error(`not listening within ${this.#startLimitSeconds} s`);
+      await sleep(10);
+    }
+  }
+
+  get #startLimitSeconds(): number {
+    return Math.max(this.#limitSeconds, LEAST_SECONDS.toStart);
+  }
+
+  get #limitSeconds(): number {
+    const { contestant, timeLimitSeconds } = this.#plan;
+    return Math.max(timeLimitSeconds, contestant === millrace ? LEAST_SECONDS.forMillrace : 0);
   }
 
   /** Seconds since the spawn. */
@@ -107,21 +157,21 @@ export class Trial {
 
   usage(): Usage {
     for (const agent of this.#processes) agent.assertRunning();
-    return readUsage(this.#processes.map(({ pid }) => pid));
+    return readUsage(this.#contestants.map(({ pid }) => pid));
   }
 
   /**
    * Watches until the output holds `bytes`, or returns its last growth once the time limit has passed.
    * Polls every millisecond, or every 500th of the wait so far: unlike change notices, polls cost the writer nothing.
    */
-  async watch(bytes: number): Promise<Sighting> {
+  async watch(bytes: number, limitSeconds = this.#limitSeconds): Promise<Sighting> {
     const start = this.now();
     let last = { bytes: 0, seconds: start };
     for (;;) {
       const size = this.#outputFiles().reduce((sum, path) => sum + sizeOf(path), 0);
       const seconds = this.now();
       if (size !== last.bytes) last = { bytes: size, seconds };
-      if (size >= bytes || seconds - start >= this.#plan.timeLimitSeconds) return last;
+      if (size >= bytes || seconds - start >= limitSeconds) return last;
       for (const agent of this.#processes) agent.assertRunning();
       await sleep(Math.max(1, Math.floor((seconds - start) * 2)));
     }
@@ -129,8 +179,8 @@ export class Trial {
 
   /** Like `watch`, but the time limit is a failure. */
   async waitFor(bytes: number): Promise<Sighting> {
-    const sighting = await this.watch(bytes);
-    if (sighting.bytes < bytes) throw new Error(`no output within ${this.#plan.timeLimitSeconds} s`);
+    const sighting = await this.watch(bytes, this.#startLimitSeconds);
+    if (sighting.bytes < bytes) throw new Error(`no output within ${this.#startLimitSeconds} s`);
     return sighting;
   }
 
@@ -140,9 +190,10 @@ export class Trial {
    */
   async finish(expected: LineFile, cutOff = false): Promise<string | undefined> {
     const strict = this.#plan.contestant === millrace;
-    if (strict) for (const agent of this.#processes.toReversed()) await agent.stop();
+    if (strict) for (const agent of this.#contestants.toReversed()) await agent.stop();
     await this.kill();
-    const fault = checkOutput(expected, this.#outputFiles(), cutOff && !strict);
+    const anyOrder = this.#plan.workload.clients !== undefined;
+    const fault = checkOutput(expected, this.#outputFiles(), cutOff && !strict, anyOrder);
     return strict && cutOff ? `unfinished at the time limit (${fault ?? "whole after the stop"})` : fault;
   }
 

@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import type { Language, Place, Settings, Stage } from "../workloads/workload.ts";
 
+export type Command = [program: string, ...args: string[]];
+
 export interface Contestant {
   id: string;
   /** The key that every stage needs for this contestant to take part. */
@@ -12,7 +14,7 @@ export interface Contestant {
   config(stages: Stage[], place: Place): string;
   /** What the config refers to in the state directory, by file name. */
   otherFiles?(stages: Stage[]): Record<string, string>;
-  command(configFile: string, place: Place): [program: string, ...args: string[]];
+  command(configFile: string, place: Place): Command;
 }
 
 export function mergeSettings(all: (Settings | undefined)[]): [key: string, value: string | number][] {

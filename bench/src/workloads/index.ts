@@ -1,7 +1,8 @@
 import { overTcp, throughPipe } from "../feeds.ts";
+import { blobSource, forwardSink, forwardSource, httpSink, listenFor, rpcSink } from "./hops.ts";
 import { execSource, fileChannel, fileSink, filterAndExtract, memoryChannel } from "./stages.ts";
 import { FIRST_TWO_WORDS, KEPT_LINES, spoolSource, stdinSource, syslogSource, tailSource } from "./stages.ts";
-import type { Place, Rewrite, Stage, Workload } from "./workload.ts";
+import type { Pipeline, Place, Rewrite, Stage, Workload } from "./workload.ts";
 
 const withoutCarriageReturn = (line: string) => (line.endsWith("\r\n") ? `${line.slice(0, -2)}\n` : line);
 
@@ -64,12 +65,74 @@ const inPlaceOfTail = (id: string, source: (place: Place) => Stage): Workload =>
   targetRatio: 0.7,
 });
 
+const collector =
+  (source: (place: Place) => Stage): Pipeline =>
+  (place) => [source(place), memoryChannel(), fileSink(place)];
+const edge =
+  (sink: (place: Place) => Stage): Pipeline =>
+  (place) => [tailSource(place), memoryChannel(), sink(place)];
+
+const avroCollector = collector((place) => listenFor("avro", place));
+const avroEdge = edge((place) => rpcSink("avro", place));
+
+const tailOverHop: Workload = {
+  id: "W4",
+  title: "tail → network hop → file, in two processes",
+  agents: [collector(forwardSource), edge(forwardSink)],
+  expect: withoutCarriageReturn,
+  targetRatio: 2,
+};
+
+const besideFlume = (id: string, title: string, runByFlume: Pipeline): Workload => ({
+  id,
+  title,
+  agents: [avroCollector, avroEdge],
+  runByFlume,
+  maxLines: 2_000_000,
+  expect: withoutCarriageReturn,
+  // Flume's end sets the pace, so the aim is only not to slow it down.
+  targetRatio: 1,
+});
+
+const overFlumeProtocols: Workload[] = [
+  {
+    id: "thrift",
+    title: "tail → Thrift hop → file, in two processes",
+    agents: [collector((place) => listenFor("thrift", place)), edge((place) => rpcSink("thrift", place))],
+    maxLines: 2_000_000,
+  },
+  {
+    id: "http",
+    title: "8 clients post JSON batches → memory channel → file",
+    agents: [collector((place) => listenFor("http", place))],
+    clients: { protocol: "http" as const, connections: 8 },
+    maxLines: 2_000_000,
+  },
+  {
+    id: "http-sink",
+    title: "tail → one HTTP request per event → file, in two processes",
+    agents: [collector(blobSource), edge(httpSink)],
+    maxLines: 30_000,
+  },
+  {
+    id: "connections",
+    title: "1,000 Avro clients → memory channel → file",
+    agents: [avroCollector],
+    clients: { protocol: "avro" as const, connections: 1000 },
+    maxLines: 2_000_000,
+  },
+].map((workload) => ({ ...workload, expect: withoutCarriageReturn, targetRatio: 2 }));
+
 export const workloads: Workload[] = [
   tailThroughMemory,
   inPlaceOfTail("spooldir", spoolSource),
   inPlaceOfTail("exec", execSource),
   { ...inPlaceOfTail("stdin", stdinSource), feed: throughPipe },
   tailThroughDisk,
+  tailOverHop,
+  besideFlume("from-flume", "Flume tails → Avro hop → the contestant writes a file", avroEdge),
+  besideFlume("to-flume", "the contestant tails → Avro hop → Flume writes a file", avroCollector),
+  ...overFlumeProtocols,
   syslogThroughMemory,
   tailThroughRegexes,
 ];

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { Place, Stage } from "./workload.ts";
 
-const FLUME_BATCH = 10_000;
+export const FLUME_BATCH = 10_000;
 const RSYSLOG_QUEUE = { "queue.dequeueBatchSize": 4096, "queue.timeoutEnqueue": 600_000 };
 
 export const tailSource = ({ inputFile, stateDir }: Place): Stage => ({
@@ -43,6 +43,11 @@ export const tailSource = ({ inputFile, stateDir }: Place): Stage => ({
   },
 });
 
+export const rsyslogTcpInput = ({ port }: Pick<Place, "port">) => ({
+  module: { load: "imptcp", threads: 1 },
+  input: { type: "imptcp", address: "127.0.0.1", port, supportOctetCountedFraming: "off" },
+});
+
 export const syslogSource = ({ port }: Place): Stage => ({
   flume: {
     "sources.s.type": "multiport_syslogtcp",
@@ -71,11 +76,7 @@ export const syslogSource = ({ port }: Place): Stage => ({
       },
     ],
   },
-  rsyslog: {
-    template: { string: "%msg%\n" },
-    module: { load: "imptcp", threads: 1 },
-    input: { type: "imptcp", address: "127.0.0.1", port, supportOctetCountedFraming: "off" },
-  },
+  rsyslog: { ...rsyslogTcpInput({ port }), template: { string: "%msg%\n" } },
 });
 
 export const spoolSource = ({ inputFile, stateDir }: Place): Stage => ({

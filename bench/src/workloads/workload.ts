@@ -1,3 +1,4 @@
+import type { ClientProtocolName } from "../clients/protocols.ts";
 import type { Feed } from "../feeds.ts";
 
 export type Settings = Record<string, string | number>;
@@ -38,8 +39,14 @@ export type Pipeline = (place: Place) => Stage[];
 export interface Workload {
   id: string;
   title: string;
-  /** One pipeline per process, in starting order. Their CPU time and memory are added up. */
+  /** One pipeline per process. A second starts once the first listens. Their CPU time and memory are added up. */
   agents: Pipeline[];
+  /** The one of `agents` that untuned Flume runs for every contestant. Its CPU time and memory do not count. */
+  runByFlume?: Pipeline;
+  /** Clients that send the input to the agent in batches, over connections that keep no order among them. */
+  clients?: { protocol: ClientProtocolName; connections: number };
+  /** Fewer lines than asked for, where the protocol or Flume sets a slow pace. */
+  maxLines?: number;
   /** How a line is presented to the first stage, if not as it is. */
   encode?: Rewrite;
   /** How the input reaches a source that does not read the file itself. */
