@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { definePlugin, defineSink, z } from "@millrace/core";
 import { freePort, TestAgent } from "@millrace/testkit";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { workspace } from "./binary.ts";
 
 describe("Agent.reload", () => {
@@ -52,6 +52,23 @@ describe("Agent.reload", () => {
       EventPutSuccessCount: 6,
       EventBacklogAtStartCount: 0,
     });
+  });
+
+  test("a source that does not replay is replaced without waiting for a sink that is down", async () => {
+    const agent = testAgent();
+    await agent.start(DEAD);
+    await agent.emit(["queued"]).accepted;
+    await expect.poll(() => agent.status("sink").state).toBe("failing");
+    // No long timer fires, so a reload that waited for one would never end.
+    const { plan } = await agent.load(`${DEAD}a.sources.r.note = 1`);
+    const schedule = setTimeout;
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    onTestFinished(() => timers.mockRestore());
+    timers.mockImplementation((run, ms) => schedule(ms >= 1000 ? () => {} : run, ms));
+    expect((await agent.agent.reload(plan)).restarted).toEqual(["source r"]);
+    timers.mockRestore();
+    await agent.reload("");
+    await expect.poll(() => agent.bodies()).toEqual(["queued"]);
   });
 
   test("a channel that is removed reports its events and keeps them", async () => {

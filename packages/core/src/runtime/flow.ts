@@ -1,4 +1,4 @@
-import type { AgentPlan, SinkPlan } from "../config/plan.ts";
+import type { AgentPlan, SinkPlan, SourcePlan } from "../config/plan.ts";
 import { DeadLetters } from "../dead-letters/dead-letters.ts";
 import type { Letters } from "../dead-letters/letters.ts";
 import { describeError } from "../plugin/errors.ts";
@@ -140,7 +140,7 @@ export class Flow {
     waitMs: number | undefined,
     afterChannels?: () => Promise<void>,
   ): Promise<number> {
-    const sources = stop.sources.map((name) => this.#assembly.sources.get(name)!.runner);
+    const sources = stop.sources.map((name) => this.#assembly.sources.get(name)!);
     const channels = stop.channels.map((name) => this.#assembly.channels.get(name)!);
     const isDrained = () =>
       !stop.channels.some((name) => this.#isDraining(name, ({ runner }) => !runner.isFailing));
@@ -151,8 +151,22 @@ export class Flow {
       ...reopen.map((plan) => this.#assembly.reopen(plan)),
     ]);
     await afterChannels?.();
-    await Promise.all(sources.map((source) => source.close(waitMs ?? 0)));
+    await Promise.all(
+      sources.map(({ plan, runner }) =>
+        runner.close(this.#gainsByWaiting(plan, stop.sinks) ? (waitMs ?? 0) : 0),
+      ),
+    );
     return lost.reduce((sum, events) => sum + events, 0);
+  }
+
+  /** A listener's port is shut while it waits, so it does not wait for events that are accepted and cannot move on. */
+  #gainsByWaiting({ component, channels }: SourcePlan, stoppedSinks: readonly string[]): boolean {
+    const isAccepted = (name: string) => !this.#assembly.channels.get(name)!.runner.channel?.waitingWeight;
+    const isStuck = (name: string) =>
+      this.#assembly
+        .sinksOf(name)
+        .every(({ plan, runner }) => runner.isFailing || stoppedSinks.includes(plan.name));
+    return Boolean(component.definition.replays) || !channels.every(isAccepted) || !channels.some(isStuck);
   }
 
   #isDraining(name: string, canWork: (sink: ReturnType<Assembly["sinksOf"]>[number]) => boolean): boolean {
