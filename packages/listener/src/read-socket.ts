@@ -1,6 +1,10 @@
 import type { Socket } from "node:net";
-import type { SourceContext } from "@millrace/core";
+import { setImmediate } from "node:timers/promises";
+import { sleep, type SourceContext } from "@millrace/core";
 import type { Connection } from "./tcp-listener.ts";
+
+/** A drain ends when the sender has been silent this long, or after so much time or so many bytes. */
+const DRAIN = { quietMs: 25, mostMs: 1000, mostBytes: 32 * 1024 * 1024 };
 
 /** What a protocol does with one client's bytes. */
 export interface SocketReader {
@@ -17,6 +21,8 @@ export interface SocketReader {
 /** Feeds a reader from a socket, which is paused whenever the source's channels have no room. */
 export function readSocket(socket: Socket, reader: SocketReader, context: SourceContext): Connection {
   let isStopped = false;
+  /** What may be read although the channels have no room. */
+  let allowance = 0;
 
   function pauseUntil(resumption: Promise<unknown>): void {
     socket.pause();
@@ -28,11 +34,26 @@ export function readSocket(socket: Socket, reader: SocketReader, context: Source
   socket.on("data", (chunk: Buffer) => {
     if (isStopped) return;
     reader.read(chunk);
-    if (!context.isReady()) pauseUntil(context.ready());
+    allowance -= chunk.length;
+    if (allowance <= 0 && !context.isReady()) pauseUntil(context.ready());
   });
   socket.on("end", () => isStopped || reader.end());
 
   return {
+    async drain() {
+      const deadline = performance.now() + DRAIN.mostMs;
+      allowance = DRAIN.mostBytes;
+      socket.resume();
+      for (
+        let before = Infinity;
+        allowance > 0 && allowance < before && socket.readable && performance.now() < deadline;
+      ) {
+        before = allowance;
+        await sleep(DRAIN.quietMs);
+        // A busy event loop runs timers before it reads.
+        await setImmediate();
+      }
+    },
     stop() {
       isStopped = true;
       socket.pause();

@@ -38,6 +38,8 @@ export interface TcpOptions {
 export interface Connection {
   /** Emits all that was read, and takes no more. Called once: at a stop, or when the socket has closed. */
   stop(): void;
+  /** Reads what the client has already sent, room or not. */
+  drain?(): Promise<void>;
   /** The client is waiting for us, so its silence is not idleness. */
   readonly isBusy?: boolean;
 }
@@ -72,6 +74,12 @@ export class TcpListener implements Source {
     results.forEach((result, index) => {
       if (result.status === "rejected") void this.#keepTrying(index, result.reason);
     });
+  }
+
+  /** Before `stop`, where clients may not send again: what they wrote is in the kernel's buffers, and counts as sent. */
+  async drain(): Promise<void> {
+    for (const server of this.#servers) server.close();
+    await Promise.all(Array.from(this.#connections, async (connection) => connection.drain?.()));
   }
 
   stop(): void {

@@ -20,8 +20,8 @@ export const netcat = defineSource({
     encoding: charsetField().describe("What clients send. Bodies are UTF-8."),
     ...tcpFields(),
   }),
-  create: (config, context) =>
-    new TcpListener(
+  create(config, context) {
+    const listener = new TcpListener(
       {
         host: config.bind,
         ports: [config.port],
@@ -29,5 +29,11 @@ export const netcat = defineSource({
         accept: (socket) => readSocket(socket, new Connection(socket, config, context), context),
       },
       context,
-    ),
+    );
+    return {
+      start: () => listener.start(),
+      stop: () => listener.drain().then(() => listener.stop()),
+      close: () => listener.close(),
+    };
+  },
 });

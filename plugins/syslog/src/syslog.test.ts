@@ -31,6 +31,21 @@ const counted = (message) => `${Buffer.byteLength(message)} ${message}`;
 const counters = () => agent.status("source").counters;
 const statuses = () => agent.events().map(({ headers, body }) => [body, headers[STATUS]]);
 
+test("a stop with a full channel keeps what its senders had written", async () => {
+  agent.block();
+  await agent.start(`${configOf("")}a.channels.c.capacity = 10`);
+  const socket = open().on("error", () => {});
+  const line = `${HEADER}${"x".repeat(1000)}\n`;
+  let written = 0;
+  // Until the kernel takes no more.
+  while (await Promise.race([new Promise((resolve) => socket.write(line, () => resolve(true))), sleep(300)]))
+    written++;
+  await agent.stop();
+  agent.unblock();
+  await agent.start().then(() => agent.stop());
+  expect(agent.bodies().length).toBeGreaterThanOrEqual(written);
+});
+
 test("each connection has its own framing, and its bytes may come one at a time", async () => {
   await start();
   const streams = [counted(`${HEADER}a\nb`) + counted(`${HEADER}c`), `${HEADER}d\n${HEADER}e`];

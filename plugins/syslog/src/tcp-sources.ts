@@ -96,7 +96,8 @@ function listen(
   );
   return {
     start: () => listener.start(),
-    stop() {
+    async stop() {
+      await listener.drain();
       listener.stop();
       intake.flush();
       // No reply is owed, and a sender would go on writing to an open socket for as long as the channels drain.
