@@ -440,6 +440,9 @@ importers:
 
   tests:
     devDependencies:
+      '@millrace/client':
+        specifier: workspace:^
+        version: link:../packages/client
       '@millrace/core':
         specifier: workspace:^
         version: link:../packages/core

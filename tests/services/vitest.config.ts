@@ -1,5 +1,13 @@
 import { defineConfig } from "vitest/config";
 import base from "../../vitest.config.ts";
 
-/** Tests against other people's programs, which must be installed. `npm test` needs none of them. */
-export default defineConfig({ test: { ...base.test, include: ["tests/services/*.test.ts"] } });
+/** Tests against other people's programs. `npm test` needs none of them. */
+export default defineConfig(({ mode }) => ({
+  test: {
+    ...base.test,
+    include: [mode === "full" ? "tests/services/**/*.test.ts" : "tests/services/*.test.ts"],
+    globalSetup: "tests/services/fetch.js",
+    testTimeout: 180_000,
+    expect: { poll: { timeout: 40_000, interval: 50 } },
+  },
+}));
