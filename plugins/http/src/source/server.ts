@@ -10,7 +10,6 @@ import {
   describeError,
   refusalStatusOf,
   refuseRequest,
-  type Batch,
   type HttpHandler,
   type HttpRequest,
   type SourceContext,
@@ -18,6 +17,7 @@ import {
 import { peerOf } from "@millrace/listener";
 import { BodyReader } from "./body-reader.ts";
 import type { SourceConfig } from "./config.ts";
+import { Intake } from "./intake.ts";
 
 const COMPLAINT_SPACING_MS = 1000;
 /** How long a refused client may go on sending. Closing at once would reset it before it had read why. */
@@ -33,6 +33,7 @@ export class HttpServer {
   readonly #context: SourceContext;
   readonly #handler: HttpHandler;
   readonly #bodies: BodyReader;
+  readonly #intake: Intake;
   readonly #server: Server;
   /** How many whole requests of a connection await their answers. */
   readonly #unanswered = new WeakMap<Socket, number>();
@@ -44,6 +45,7 @@ export class HttpServer {
     this.#context = context;
     this.#handler = context.create(config.handler);
     this.#bodies = new BodyReader(maxRequestBytes);
+    this.#intake = new Intake(context);
     this.#server = createServer({
       maxHeaderSize: maxHeaderBytes,
       keepAliveTimeout: idleTimeout,
@@ -80,7 +82,10 @@ export class HttpServer {
         throw refuseRequest("send events with POST", method === "TRACE" || method === "OPTIONS" ? 403 : 405);
       const body = await this.#bodies.read(request, share);
       this.#unanswered.set(socket, (this.#unanswered.get(socket) ?? 0) + (waiting = 1));
-      await this.#store(await this.#handler.events(describe(request, body)));
+      const batches = await this.#handler.events(describe(request, body));
+      this.#context.count("AppendBatchReceivedCount");
+      await this.#intake.store(batches);
+      this.#context.count("AppendBatchAcceptedCount");
       response.end();
     } catch (error) {
       this.#refuse(request, response, error);
@@ -88,24 +93,6 @@ export class HttpServer {
       this.#bodies.release(share);
       if (waiting) this.#unanswered.set(socket, this.#unanswered.get(socket)! - 1);
     }
-  }
-
-  async #store(batches: readonly Batch[]): Promise<void> {
-    const { count, offer, emit, isReady, ready, signal } = this.#context;
-    const [first, ...others] = batches.filter(({ length }) => length > 0);
-    count("AppendBatchReceivedCount");
-    if (first) {
-      if (!isReady()) await ready();
-      const receipt = signal.aborted ? undefined : await offer(first);
-      if (!receipt || (signal.aborted && others.length > 0))
-        throw refuseRequest(signal.aborted ? "the agent is stopping" : "the channel is full", 503);
-      // The rest cannot be refused, or the client's next try would repeat the first.
-      const accepted = [receipt, ...others.map((batch) => emit(batch))].map((each) => each.accepted);
-      await Promise.all(accepted).catch(() => {
-        throw refuseRequest("the agent stopped before it could store the events", 503);
-      });
-    }
-    count("AppendBatchAcceptedCount");
   }
 
   #refuse(request: IncomingMessage, response: ServerResponse, error: unknown): void {

@@ -90,6 +90,20 @@ test("a full channel answers 503 and stores nothing of the request", async () =>
   await delivered(["a", "d", "e", "f"]);
 }, 15_000);
 
+test("pipelined requests of any size keep their order and their own headers", async () => {
+  const { agent, raw } = await start();
+  const requests = [1, 1, 20, 20, 1, 40, 1, 1].map((length, index) =>
+    Array.from({ length }, (_, row) => ({ headers: { [`h${index % 3}`]: "v" }, body: `${index}.${row}` })),
+  );
+  const bodies = requests.map((events) => JSON.stringify(events));
+  const wire = bodies.map(
+    (body) => `POST / HTTP/1.1\r\nHost: h\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+  );
+  expect((await raw(wire.join(""))).match(/HTTP\/1.1 200/g)).toHaveLength(requests.length);
+  await agent.stop();
+  expect(agent.events()).toEqual(requests.flat());
+});
+
 test("a blob keeps its bytes, and its parameters become headers", async () => {
   const { agent, post } = await start({ handler: "blob", "handler.mandatoryParameters": "a,__proto__" });
   expect(await post("x", { path: "/?a=1" })).toContain("400 the query lacks the parameter __proto__");
