@@ -126,7 +126,10 @@ export class RpcConnection {
   #call(batch: Batch, sequence: Sequence | undefined): Promise<void> {
     if (this.#failure) return Promise.reject(this.#failure);
     const serial = (this.#serial = (this.#serial + 1) | 0);
-    this.#transport!.output.write(this.#requester.request(serial, batch, sequence));
+    const { output } = this.#transport!;
+    output.cork();
+    for (const piece of this.#requester.request(serial, batch, sequence)) output.write(piece);
+    output.uncork();
     if (this.#pending.length === 0) this.#allow(this.#options.requestTimeoutMs, "request-timeout");
     return this.#expect(serial, batch.length);
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync, constants } from "node:zlib";
-import { Batch } from "@millrace/core";
+import { Batch, Column } from "@millrace/core";
 import avro from "avsc";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -83,7 +83,7 @@ describe.each(Object.entries(PROTOCOLS))("%s", (name, create) => {
 
   test("a batch is sent as Flume sends it, and Flume's answers are understood", () => {
     const requester = create().createRequester();
-    expect(split(create(), requester.request(2, recordedBatch(calls[1])))).toEqual([
+    expect(split(create(), ...requester.request(2, recordedBatch(calls[1])))).toEqual([
       split(create(), captured)[1],
     ]);
     const replies = split(create(), fixture(`${name}.server.bin`)).map((reply) => requester.readReply(reply));
@@ -95,7 +95,7 @@ describe.each(Object.entries(PROTOCOLS))("%s", (name, create) => {
   test("any batch arrives as it was sent", () => {
     fc.assert(
       fc.property(batches, (batch) => {
-        const { events } = afterGreeting(create(), create().createRequester().request(1, batch));
+        const { events } = afterGreeting(create(), create().createRequester().request(1, batch)[0]);
         expect(plain(events.batch)).toEqual(plain(batch));
       }),
       RUNS,
@@ -158,13 +158,51 @@ describe("Avro", () => {
       fc.property(ordinary, (batch) => {
         const sent = avroProtocol()
           .createRequester()
-          .request(1, batch)
+          .request(1, batch)[0]
           .subarray(12 + CALL_START.length);
         expect(plain(eventsType.fromBuffer(sent))).toEqual(plain(batch));
         expect(plain(call(eventsType.toBuffer([...batch])).events.batch)).toEqual(plain(batch));
       }),
       RUNS,
     );
+  });
+
+  /** A requester that has shaken hands with Millrace, and what the responder makes of its bytes. */
+  function toMillrace() {
+    const protocol = avroProtocol();
+    const requester = protocol.createRequester();
+    requester.readReply(split(protocol, serve(protocol, requester.greet(0))[0].reply(true))[0]);
+    return { requester, read: (bytes) => afterGreeting(protocol, bytes).events };
+  }
+
+  test("Millrace gets any batch with its sequence, and nothing of the events that were filtered out", () => {
+    const { requester, read } = toMillrace();
+    const sequence = { id: "an id", first: 2 ** 40, floor: 7 };
+    fc.assert(
+      fc.property(batches, fc.nat(25), (whole, hidden) => {
+        const marked = whole.withBodies(
+          Column.from(Array.from(whole, ({ body }, row) => (row === hidden ? "secret" : body))),
+        );
+        const batch = marked.filter((row) => row !== hidden);
+        fc.pre(batch.length > 0);
+        const bytes = Buffer.concat(requester.request(1, batch, sequence));
+        expect(bytes.includes("secret")).toBe(false);
+        expect([plain(read(bytes).batch), read(bytes).sequence]).toEqual([plain(batch), sequence]);
+      }),
+      RUNS,
+    );
+  });
+
+  test("lines travel to Millrace as they lie, and a body cannot reach outside them", () => {
+    const { requester, read } = toMillrace();
+    const batch = new Batch(
+      new Column(Buffer.from("one\r\ntwo\n"), Uint32Array.of(0, 5), Uint32Array.of(3, 8)),
+    );
+    const bytes = Buffer.concat(requester.request(1, batch));
+    expect(bytes.includes("one\r\ntwo\n")).toBe(true);
+    expect(plain(read(bytes).batch)).toEqual(plain(batch));
+    bytes[bytes.length - 2] = 5;
+    expect(() => read(bytes)).toThrow("past the end of its block");
   });
 
   test("arrays and maps may come in several blocks, with their sizes", () => {

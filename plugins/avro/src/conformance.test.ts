@@ -45,7 +45,11 @@ describe.each([{ "compression-type": "none" }, { "compression-type": "deflate" }
           await agent.start(lines.map(([key, value]) => `a.sources.r.${key} = ${value}\n`).join(""));
           return { hostname: "127.0.0.1", port, ...keys };
         },
-        delivered: () => receiver.bodies(),
+        async delivered() {
+          // The receiver answers once its channel holds the events, which is before its own sink has them.
+          await expect.poll(() => receiver.status("channel").counters.ChannelSize, { interval: 5 }).toBe(0);
+          return receiver.bodies();
+        },
       });
       expect(rules).not.toEqual([]);
     });

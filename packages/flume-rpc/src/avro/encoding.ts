@@ -61,13 +61,17 @@ export class AvroReader extends Reader {
     return found;
   }
 
+  headers(builder: BatchBuilder): void {
+    for (let items; (items = this.block()) > 0;) {
+      for (; items > 0; items--)
+        builder.header(this.take(this.zigzag()), this.at, this.take(this.zigzag()), this.at);
+    }
+  }
+
   events(events: number, builder: BatchBuilder): void {
     builder.expect(events);
     for (; events > 0; events--) {
-      for (let items; (items = this.block()) > 0;) {
-        for (; items > 0; items--)
-          builder.header(this.take(this.zigzag()), this.at, this.take(this.zigzag()), this.at);
-      }
+      this.headers(builder);
       builder.body(this.take(this.zigzag()), this.at);
     }
   }

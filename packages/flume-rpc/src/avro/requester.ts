@@ -2,6 +2,7 @@ import type { Batch, Sequence } from "@millrace/core";
 import { frame, framingBytes } from "../wire/frames.ts";
 import { pack } from "../wire/pack.ts";
 import type { Message, Requester } from "../wire/protocol.ts";
+import { APPEND_BLOCK, blockOf, writePlace } from "./block.ts";
 import { AvroReader, count, LAYOUT, metadata, string } from "./encoding.ts";
 import { MATCH, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY, STATUSES } from "./schema.ts";
 
@@ -19,11 +20,18 @@ export class AvroRequester implements Requester {
     return frame(Buffer.concat([FRAMING, ...handshake, count(0), string("")]), serial);
   }
 
-  request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer {
+  request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer[] {
     const place =
       this.millraceLimit && sequence ? `${sequence.first} ${sequence.floor} ${sequence.id}` : undefined;
-    const head = Buffer.concat([FRAMING, metadata(SEQUENCE_KEY, place), APPEND_BATCH, count(batch.length)]);
-    return frame(pack(head, batch, LAYOUT), serial);
+    const start = [FRAMING, metadata(SEQUENCE_KEY, place)];
+    const block = this.millraceLimit && blockOf(batch.bodies);
+    if (!block)
+      return [
+        frame(pack(Buffer.concat([...start, APPEND_BATCH, count(batch.length)]), batch, LAYOUT), serial),
+      ];
+    const head = Buffer.concat([...start, string(APPEND_BLOCK), count(block.length)]);
+    const events = pack(count(batch.length), batch, LAYOUT, writePlace);
+    return [frame(head, serial, block.length + events.length), block, events];
   }
 
   readReply({ serial, data }: Message): { serial: number; status: string } {

@@ -2,6 +2,7 @@ import type { Sequence } from "@millrace/core";
 import { BatchBuilder } from "../wire/batch-builder.ts";
 import { frame, framingBytes } from "../wire/frames.ts";
 import type { Call, Message, Responder } from "../wire/protocol.ts";
+import { APPEND_BLOCK, readBlock } from "./block.ts";
 import { AvroReader, count, metadata, string } from "./encoding.ts";
 import { checkProtocol, MATCH, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY } from "./schema.ts";
 
@@ -31,15 +32,17 @@ export class AvroResponder implements Responder {
     const sequence = parseSequence(reader.metadata(SEQUENCE_KEY));
     const method = reader.string();
     if (method === "") return { reply: () => reply() };
-    if (method !== "append" && method !== "appendBatch")
+    const isBlock = this.#isMillrace && method === APPEND_BLOCK;
+    if (method !== "append" && method !== "appendBatch" && !isBlock)
       return { reply: () => reply(ERROR, string("the only messages are append and appendBatch")) };
 
     const builder = new BatchBuilder(data);
-    if (method === "append") reader.events(1, builder);
+    if (isBlock) readBlock(reader, builder);
+    else if (method === "append") reader.events(1, builder);
     else for (let events; (events = reader.block()) > 0;) reader.events(events, builder);
     if (reader.at < data.length) throw new Error("a call goes on after its events");
     return {
-      events: { method, batch: builder.finish(), sequence },
+      events: { method: method === "append" ? method : "appendBatch", batch: builder.finish(), sequence },
       isPipelined: this.#isMillrace,
       reply: (isStored) => reply(isStored ? OK : FAILED),
     };

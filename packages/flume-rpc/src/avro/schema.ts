@@ -1,6 +1,7 @@
 // Two Millrace agents find each other through the handshake's metadata, which Flume ignores. The sender sets
 // `millrace`, and the receiver answers with its largest message under the same name. Each call's metadata may then
-// hold `millrace.sequence`: the numbers `first` and `floor` and the id, with blanks between them.
+// hold `millrace.sequence`: the numbers `first` and `floor` and the id, with blanks between them. They
+// also have a message of their own: see block.ts.
 
 export const MILLRACE_KEY = "millrace";
 export const SEQUENCE_KEY = "millrace.sequence";

@@ -20,7 +20,7 @@ export function thriftProtocol(name: "compact" | "binary"): Protocol {
     hasEnvelope: false,
     createResponder: () => ({ read: ({ data }) => readCall(encoding, data) }),
     createRequester: () => ({
-      request: (serial, batch) => request(encoding, serial, batch),
+      request: (serial, batch) => [request(encoding, serial, batch)],
       readReply: ({ data }) => readReply(encoding.createReader(data)),
     }),
   };

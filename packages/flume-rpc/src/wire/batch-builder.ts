@@ -2,8 +2,11 @@ import { Batch, Column, type HeaderValues } from "@millrace/core";
 
 const MOST_EVENTS = 1 << 20;
 const MOST_NAMES = 1 << 16;
-/** A header takes room in every row, so events that all have their own would need the square of their size. */
-export const MOST_HEADER_CELLS = 1 << 23;
+/**
+ * A header takes a cell in every row, so events that all have their own would need the square of their size. A call
+ * may have this many cells, and one more for each of its bytes.
+ */
+export const MOST_HEADER_CELLS = 1 << 20;
 
 /** Where one value per row lies in a message. */
 class Spans {
@@ -101,7 +104,7 @@ export class BatchBuilder {
   }
 
   #checkHeaders(names: number): void {
-    if (names > MOST_NAMES || names * this.#capacity > MOST_HEADER_CELLS)
+    if (names > MOST_NAMES || names * this.#capacity > MOST_HEADER_CELLS + this.#data.length)
       throw new Error(
         `a call of ${this.#capacity} events has too many different header names; send smaller batches`,
       );

@@ -13,10 +13,10 @@ export function framingBytes(hasEnvelope: boolean): number {
   return hasEnvelope ? 12 : 4;
 }
 
-/** Fills in the first `framingBytes` of a message. With a serial, it gets an envelope. */
-export function frame(message: Buffer, serial?: number): Buffer {
+/** Fills in the first `framingBytes` of a message. With a serial, it gets an envelope. `moreBytes` are sent after it. */
+export function frame(message: Buffer, serial?: number, moreBytes = 0): Buffer {
   const at = serial === undefined ? 0 : message.writeInt32BE(1, message.writeInt32BE(serial));
-  message.writeInt32BE(message.length - at - 4, at);
+  message.writeInt32BE(message.length + moreBytes - at - 4, at);
   return message;
 }
 

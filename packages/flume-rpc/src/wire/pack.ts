@@ -7,6 +7,8 @@ const MOST_EVENT_OVERHEAD = 20;
 /** Writes at `at`, and returns where it ended. */
 type Write = (output: Buffer, at: number, count: number) => number;
 
+export type WriteBody = (bodies: Column, row: number, output: Buffer, at: number) => number;
+
 /** Every protocol sends an event as its headers' names and values and then its body, each after its length. */
 export interface EventLayout {
   readonly length: Write;
@@ -47,8 +49,11 @@ export function packedBytesAtMost(batch: Batch): number {
   return size + perEvent * batch.length;
 }
 
-/** One buffer with `head`, the events and a zero byte, which ends both Avro's array and Thrift's arguments. */
-export function pack(head: Buffer, batch: Batch, layout: EventLayout): Buffer {
+/**
+ * One buffer with `head`, the events and a zero byte, which ends both Avro's array and Thrift's arguments. With
+ * `insteadOfBody`, the bodies are left out for the few bytes that it writes.
+ */
+export function pack(head: Buffer, batch: Batch, layout: EventLayout, insteadOfBody?: WriteBody): Buffer {
   const { bodies } = batch;
   const sharedPairs: Buffer[] = [];
   const varying: { name: Buffer; values: Column }[] = [];
@@ -57,7 +62,9 @@ export function pack(head: Buffer, batch: Batch, layout: EventLayout): Buffer {
     else varying.push({ name: encodedText(layout, name), values });
   }
   const shared = Buffer.concat(sharedPairs);
-  const output = Buffer.allocUnsafe(head.length + packedBytesAtMost(batch) + 1);
+  const output = Buffer.allocUnsafe(
+    head.length + packedBytesAtMost(batch) - (insteadOfBody ? batch.bytes : 0) + 1,
+  );
   const { length, beforeHeaders, beforeBody, hasStop } = layout;
 
   let at = head.copy(output);
@@ -68,7 +75,10 @@ export function pack(head: Buffer, batch: Batch, layout: EventLayout): Buffer {
     for (const { name, values } of varying)
       if (values.has(row))
         at = values.copy(row, output, length(output, put(name, output, at), values.sizeOf(row)));
-    at = bodies.copy(row, output, length(output, beforeBody(output, at, count), bodies.sizeOf(row)));
+    at = beforeBody(output, at, count);
+    at = insteadOfBody
+      ? insteadOfBody(bodies, row, output, at)
+      : bodies.copy(row, output, length(output, at, bodies.sizeOf(row)));
     if (hasStop) output[at++] = 0;
   }
   output[at++] = 0;

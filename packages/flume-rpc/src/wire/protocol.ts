@@ -42,8 +42,8 @@ export interface Call {
 export interface Requester {
   /** The framed message that opens a connection, if the protocol has one. */
   greet?(serial: number): Buffer;
-  /** Framed. */
-  request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer;
+  /** Framed, in pieces that may share memory with the batch. */
+  request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer[];
   /** Throws if the message is malformed, or reports an error. */
   readReply(message: Message): { readonly serial: number; readonly status: string };
   /** The largest message that the receiver takes, once it has said that it is Millrace. */
