@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Batch, describeError, type EventInput } from "@millrace/core";
-import { avroProtocol, SENDER_DEFAULTS, thriftProtocol } from "@millrace/flume-rpc";
+import { avroProtocol, SENDER_DEFAULTS, thriftProtocol, TRANSIENT_PREFIX } from "@millrace/flume-rpc";
 import { Host } from "./host.ts";
 import { checkOptions, parseAddress, type ClientOptions } from "./options.ts";
 
@@ -13,7 +13,7 @@ export class Client {
   readonly #maxAttempts: number;
   readonly #batchSize: number;
   /** Events are numbered under this id, so that Millrace recognises those of a call that is tried again. */
-  readonly #id = randomUUID();
+  readonly #id = TRANSIENT_PREFIX + randomUUID();
   /** By the number of their first events, oldest first. */
   readonly #deliveries = new Map<number, Promise<void>>();
   #nextNumber = 0;

@@ -2,6 +2,9 @@ import { RangeSet, type Batch, type Sequence } from "@millrace/core";
 
 const MOST_SENDERS = 10_000;
 
+/** Starts the id of a sender that is no channel. Such senders come and go, so no ledger is burdened with them. */
+export const TRANSIENT_PREFIX = "client:";
+
 /**
  * The numbered events that a running source has answered OK to. After a FAILED, a sender repeats all that it had not
  * committed, and channels recognise repeats only under the replicating selector. Forgetting can only repeat.

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { Condition, errorCode, type Receipt, type SourceContext } from "@millrace/core";
 import { peerOf, type Connection } from "@millrace/listener";
-import type { AcceptedEvents } from "./accepted-events.ts";
+import { TRANSIENT_PREFIX, type AcceptedEvents } from "./accepted-events.ts";
 import type { Call, Responder } from "./wire/protocol.ts";
 import { Transport, type TransportOptions } from "./wire/transport.ts";
 
@@ -98,7 +98,8 @@ export class ServedConnection implements Connection {
     if (isPipelined && this.#hasFailed) return undefined;
     if (batch.length === 0) return { accepted: Promise.resolve() };
     if (!isReady()) await ready();
-    return signal.aborted ? undefined : offer(batch, sequence);
+    if (signal.aborted) return undefined;
+    return offer(batch, sequence?.id.startsWith(TRANSIENT_PREFIX) ? undefined : sequence);
   }
 
   #answer(call: Call, isStored: Promise<boolean>): void {

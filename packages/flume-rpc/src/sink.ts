@@ -1,4 +1,12 @@
-import { field, unwatched, type Batch, type Sequence, type Sink, type z } from "@millrace/core";
+import {
+  field,
+  unwatched,
+  type Batch,
+  type Sequence,
+  type Sink,
+  type SinkContext,
+  type z,
+} from "@millrace/core";
 import { RpcConnection, type ConnectionOptions } from "./connection.ts";
 import { senderConfig, senderOptions, type SenderConfig } from "./sender-config.ts";
 import type { Protocol } from "./wire/protocol.ts";
@@ -18,18 +26,27 @@ export const rpcSinkConfig = senderConfig.extend({
 
 /** To Millrace, a write only sends, and `sync` awaits the answers. To anyone else, a write awaits its own. */
 export class RpcSink implements Sink<null> {
+  readonly sync?: () => Promise<null>;
   readonly #options: ConnectionOptions;
+  readonly #context: SinkContext;
 
   readonly #resetMs: number;
   #connection: RpcConnection;
   #resetAt = Infinity;
   #answers: Promise<unknown> = Promise.resolve();
+
   #isClosed = false;
 
-  constructor(protocol: Protocol, config: z.output<typeof rpcSinkConfig> & SenderConfig) {
+  constructor(
+    protocol: Protocol,
+    config: z.output<typeof rpcSinkConfig> & SenderConfig,
+    context: SinkContext,
+  ) {
     const seconds = config["reset-connection-interval"];
     this.#options = { ...senderOptions(config), protocol, host: config.hostname, port: config.port };
 
+    this.#context = context;
+    if (protocol.canPipeline) this.sync = () => this.#answers.then(() => null);
     this.#resetMs = seconds > 0 ? 1000 * seconds : Infinity;
     this.#connection = new RpcConnection(this.#options);
   }
@@ -38,13 +55,9 @@ export class RpcSink implements Sink<null> {
     return this.#connection.isPipelined ? undefined : this.#options.batchSize;
   }
 
-  /** Other receivers cannot drop repeats, so each write that they took must count as delivered. */
-  get sync(): (() => Promise<null>) | undefined {
-    return this.#connection.isPipelined ? () => this.#answers.then(() => null) : undefined;
-  }
-
   async start(): Promise<void> {
     await this.#connection.open();
+
     this.#resetAt = performance.now() + this.#resetMs;
   }
 
@@ -55,6 +68,8 @@ export class RpcSink implements Sink<null> {
       this.#answers = unwatched(Promise.all([this.#answers, answer]).then(() => {}));
     } else {
       await answer;
+      // This receiver cannot drop repeats, so what it took must be committed before the next write can fail.
+      if (this.sync) this.#context.requestSync();
     }
   }
 

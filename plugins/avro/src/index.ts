@@ -19,7 +19,7 @@ const sink = defineSink({
   type: "avro",
   aliases: ["org.apache.flume.sink.AvroSink"],
   config: rpcSinkConfig.extend(compressionFields),
-  create: (config) => new RpcSink(avroProtocol(), config),
+  create: (config, context) => new RpcSink(avroProtocol(), config, context),
 });
 
 export default definePlugin({ components: [source, sink] });

@@ -34,7 +34,7 @@ const sink = defineSink({
       "Flume's guide names this key, but Flume reads `reset-connection-interval`.",
     ),
   }),
-  create: (config) => new RpcSink(thriftProtocol(config.protocol), config),
+  create: (config, context) => new RpcSink(thriftProtocol(config.protocol), config, context),
 });
 
 export default definePlugin({ components: [source, sink] });

@@ -8,6 +8,7 @@ export function avroProtocol(): Protocol {
   return {
     name: "Avro",
     hasEnvelope: true,
+    canPipeline: true,
     createResponder: (maxMessageBytes) => new AvroResponder(knownHashes, maxMessageBytes),
     createRequester: () => new AvroRequester(),
   };

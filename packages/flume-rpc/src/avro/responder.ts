@@ -54,8 +54,8 @@ export class AvroResponder implements Responder {
     const text = reader.isPresent() ? reader.string() : undefined;
     const isGuessRight = reader.hash() === PROTOCOL_HASH;
     this.#isMillrace = reader.isPresent() && reader.metadata(MILLRACE_KEY) !== undefined;
+    if (text !== undefined && text !== PROTOCOL_TEXT) checkProtocol(text);
     if (text !== undefined) {
-      checkProtocol(text);
       if (known.size >= MOST_KNOWN_HASHES) known.clear();
       known.add(clientHash);
     }

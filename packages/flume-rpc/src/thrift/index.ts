@@ -18,6 +18,7 @@ export function thriftProtocol(name: "compact" | "binary"): Protocol {
   return {
     name: encoding.name,
     hasEnvelope: false,
+    canPipeline: false,
     createResponder: () => ({ read: ({ data }) => readCall(encoding, data) }),
     createRequester: () => ({
       request: (serial, batch) => [request(encoding, serial, batch)],

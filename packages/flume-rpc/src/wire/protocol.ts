@@ -6,6 +6,8 @@ export interface Protocol {
   readonly name: string;
   /** Avro sends a serial and a count before the frames of a message. Thrift sends one frame. */
   readonly hasEnvelope: boolean;
+  /** A receiver may turn out to be Millrace, and take several calls at a time. */
+  readonly canPipeline: boolean;
   /** For the receiving end of one connection. */
   createResponder(maxMessageBytes: number): Responder;
   /** For the sending end of one connection. */
