@@ -3,9 +3,14 @@ import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { packagesIn } from "../../scripts/workspace.js";
 import { MAIN_JOB_PLUGINS, outside } from "./outside.ts";
+import { ROOT } from "./run.ts";
 
 const WANTED = ["@millrace/agent", ...MAIN_JOB_PLUGINS];
 const { tarballs, registry, env } = inject("published");
+/** The packages that the manual installs for a bare agent. */
+const BARE_AGENT = /tarballs\/millrace-\{(.+)\}/
+  .exec(readFileSync(join(ROOT, "docs/plugins.md"), "utf8"))[1]
+  .split(",");
 
 test.each([
   ["npm", "locally", () => []],
@@ -30,7 +35,7 @@ test.each([
 test("a bare agent names what a config lacks, and adds exactly that", async () => {
   const user = outside();
   await user.npm("install", "@millrace/agent");
-  expect(user.list("node_modules/@millrace")).toEqual(["agent", "core", "segment-log"]);
+  expect(user.list("node_modules/@millrace")).toEqual(BARE_AGENT);
 
   await expect(user.millrace("agent", "-f", "main.conf", "-Ddir=.")).rejects.toThrow(
     'no source type "taildir" is installed; install it with: millrace plugins add @millrace/plugin-taildir\n',
@@ -56,7 +61,9 @@ test.each([
   const settings = readFileSync(env.npm_config_userconfig, "utf8").replaceAll(registry, "$&empty/");
   const user = outside({ npm_config_userconfig: outside().write("npmrc", settings) });
   await expect(user.npm("view", "@millrace/core")).rejects.toThrow("404");
-  const agent = readdirSync(tarballs).filter((name) => /^millrace-(agent|core|segment-log)-/.test(name));
+  const agent = readdirSync(tarballs).filter((name) =>
+    BARE_AGENT.some((each) => name.startsWith(`millrace-${each}-`)),
+  );
   await user.npm("install", ...flags(user.at), ...agent.map((name) => join(tarballs, name)));
   await user.millrace("plugins", "add", "-f", "main.conf", "-Ddir=.", "--from", tarballs);
   expect(await user.plugins()).toEqual(MAIN_JOB_PLUGINS);

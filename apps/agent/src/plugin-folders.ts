@@ -1,14 +1,24 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { discoverPlugins, moduleFolders, Registry, type Kind, type PluginPackage } from "@millrace/core";
 import { adviceFor } from "./plugins/catalogue.ts";
 
 const AGENT = resolve(import.meta.dirname, "..");
 
-/** Where `millrace plugins add` installs by default. */
+/** Where `millrace plugins add` installs by default. It never depends on the working directory. */
 export function defaultPluginFolder(): string {
-  return resolve(process.env["XDG_DATA_HOME"] || join(homedir(), ".local/share"), "millrace/plugins");
+  const data = process.env["XDG_DATA_HOME"] ?? "";
+  return resolve(sep, isAbsolute(data) ? data : join(homedir(), ".local/share"), "millrace/plugins");
+}
+
+/** The `node_modules` folders at and above `agent`, less any that another user could have put there, as in `/tmp`. */
+export function foldersBeside(agent: string): string[] {
+  return moduleFolders(agent).filter((folder) => {
+    const parent = dirname(folder);
+    const isOwn = parent === agent || agent.startsWith(folder + sep);
+    return isOwn || (statSync(parent).mode & constants.S_IWOTH) === 0;
+  });
 }
 
 /**
@@ -30,7 +40,7 @@ export function findInstalledPlugins(
     ...given.flatMap((folder) => [folder, join(folder, "node_modules")]),
     ...(isCheckout ? [join(checkout, "plugins")] : []),
     join(defaultPluginFolder(), "node_modules"),
-    ...moduleFolders(AGENT),
+    ...foldersBeside(AGENT),
   ];
   return new Registry({
     packages: () => discoverPlugins(folders),

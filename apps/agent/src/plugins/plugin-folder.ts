@@ -18,7 +18,8 @@ const NPM_FLAGS = [
  * gets a shell that does nothing. Only failing to clone stops the second.
  */
 const OLD_NPM_FLAGS = ["--script-shell=true", "--git=false"];
-const GIT_SPEC = /(^|@)(git[+:@]|(github|gitlab|bitbucket|gist):)|^[\w-]+\/[\w.-]+(#|$)|\.git(#|$)/;
+const GIT_SPEC = /(^|@)(git[+:@]|(github|gitlab|bitbucket|gist):)|\.git(#|$)/;
+const RELATIVE_PATH = /^\.|^(?![@~])[^:]*(\/[^:]*|\.(tgz|tar|tar\.gz))$/;
 
 /** An npm project that holds added plugins, and is changed only through the user's own npm. */
 export class PluginFolder {
@@ -72,8 +73,11 @@ export class PluginFolder {
   }
 }
 
-/** npm runs in the plugin folder, so what it would read as a relative path is made absolute. */
+/**
+ * npm runs in the plugin folder, so a relative path is made absolute. That includes `plugins/audit`, which npm would
+ * fetch from whoever has that name on GitHub.
+ */
 function fromWorkingDirectory(spec: string): string {
   const path = spec.replace(/^file:(?!\/)/, "./");
-  return path.startsWith(".") || /^[^:@]*\.(tgz|tar|tar\.gz)$/.test(path) ? resolve(path) : spec;
+  return RELATIVE_PATH.test(path) ? resolve(path) : spec;
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { packagesIn } from "../../../../scripts/workspace.js";
 import { workspace } from "../../../../tests/binary.ts";
 
 const ROOT = join(import.meta.dirname, "../../../..");
@@ -102,6 +103,28 @@ test("adds a plugin with its scripts off, finds it by type and by package, and r
   expect((await millrace("validate", "-f", "a.conf")).stdout).toContain(
     'no sink type "audit" is installed; install the plugin that provides it',
   );
+});
+
+test.each(["audit/", "mine/audit", "me@work/own/audit"])(
+  "adds %s from the working directory",
+  async (folder) => {
+    const { run, writePlugin } = setUp();
+    writePlugin(folder);
+    const add = run(["plugins", "add", folder], { npm_config_git: "false", npm_config_offline: "true" });
+    expect(await add.exited).toBe(0);
+    expect(add.stdout).toBe("added acme-audit@2.0.0\n");
+  },
+);
+
+test("the manual's tarballs are all that the agent needs of ours", () => {
+  const manifests = packagesIn("apps", "packages").map(({ manifest }) => manifest);
+  const needed = new Set(["@millrace/agent"]);
+  for (const name of needed) {
+    const { dependencies = {} } = manifests.find((manifest) => manifest.name === name);
+    for (const each of Object.keys(dependencies)) if (each.startsWith("@millrace/")) needed.add(each);
+  }
+  const names = Array.from(needed, (name) => basename(name)).sort((a, b) => a.localeCompare(b));
+  expect(blocksOf("docs/plugins.md", "sh").join("")).toContain(`millrace-{${names.join(",")}}-*.tgz`);
 });
 
 test.each(["hdfs", "HBase", "org.apache.flume.sink.kafka.KafkaSink"])(
