@@ -27,7 +27,9 @@ export const config = z.object({
   "keep-alive": field
     .integer({ min: 0 })
     .default(3)
-    .describe("Seconds that sources may wait for room before it is reported as full. They go on waiting."),
+    .describe(
+      "Seconds without room after which it is reported as full, and RPC and HTTP clients are told to try again.",
+    ),
   maxFileSize: field
     .integer({ min: 1 })
     .optional()

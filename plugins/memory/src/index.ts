@@ -16,7 +16,9 @@ const memory = defineChannel({
     "keep-alive": field
       .integer({ min: 0 })
       .default(3)
-      .describe("Seconds that sources may wait for room before it is reported as full. They go on waiting."),
+      .describe(
+        "Seconds without room after which it is reported as full, and RPC and HTTP clients are told to try again.",
+      ),
     transactionCapacity: field.ignored("A batch of any size is taken in as room allows."),
   }),
   create: (config) =>
