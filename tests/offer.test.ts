@@ -46,6 +46,15 @@ test("an offer is taken whole once there is room, or refused whole after keep-al
   expect(agent.bodies().join("")).toBe("123456789");
 });
 
+test("a batch above the capacity is accepted whole at once, though the sink is down", async () => {
+  agent.block();
+  await agent.start(`${RECEIVER}a.channels.c.capacity = 2`);
+  await (
+    await offer(["1", "2", "3", "4", "5"])
+  ).accepted;
+  expect(agent.status("channel").counters.ChannelSize).toBe(5);
+});
+
 test("what a sender numbers is taken once, across a restart of the receiver", async () => {
   await agent.start(RECEIVER);
   await offer(["0", "1"], { id: "s", first: 0, floor: 0 });

@@ -74,6 +74,7 @@ export class ChannelProcessor {
     received: Batch,
     sequence: Sequence | undefined,
     stopping: AbortSignal,
+    withdrawn?: AbortSignal,
   ): Promise<Receipt | undefined> {
     const began = performance.now();
     const prepared = this.#prepare(sequence ? withSequence(received, sequence) : received, []);
@@ -103,6 +104,7 @@ export class ChannelProcessor {
       this.changed.notify();
     }
 
+    if (withdrawn?.aborted) return undefined;
     const full = lacking();
     if (full) {
       if (!stopping.aborted) full.reportFull();
@@ -111,7 +113,7 @@ export class ChannelProcessor {
     }
     if (sequence && this.#setting.selector.replicates)
       this.#setting.channels.forEach(({ channel }) => channel?.hear(sequence));
-    return this.#put(prepared);
+    return this.#put(prepared, true);
   }
 
   close(): void {
@@ -133,7 +135,10 @@ export class ChannelProcessor {
     };
   }
 
-  #put({ received, weight, counts, batches, rejected, routes, unrouted }: Prepared): Receipt {
+  #put(
+    { received, weight, counts, batches, rejected, routes, unrouted }: Prepared,
+    isWhole = false,
+  ): Receipt {
     const { name: source, interceptors, deadLetters, monitor } = this.#setting;
     monitor.count("EventReceivedCount", received);
     monitor.count("EventFilteredCount", counts.filtered);
@@ -143,7 +148,7 @@ export class ChannelProcessor {
     const receipts: Receipt[] = [];
     for (const { channel, batch, optional } of routes) {
       if (optional) this.#channel(channel).offer(batch);
-      else receipts.push(this.#channel(channel).put(batch));
+      else receipts.push(this.#channel(channel).put(batch, isWhole));
     }
     const stored = [
       ...rejected.map(({ batch, reason, passed }) =>

@@ -97,8 +97,8 @@ export class ChannelRunner {
   }
 
   /** Waits for the channel to open, if need be, and then for room. */
-  put(batch: Batch): Receipt {
-    if (!this.#isParking) return this.#channel!.put(batch);
+  put(batch: Batch, isWhole = false): Receipt {
+    if (!this.#isParking) return this.#channel!.put(batch, isWhole);
     const receipt = deferred<Receipt>();
     this.#parked.push({ batch, receipt });
     this.#parkedWeight += weightOf(batch);

@@ -143,8 +143,11 @@ export class Channel {
     }
   }
 
-  /** Waits for room for as long as it takes. Events that the channel already had are dropped. */
-  put(batch: Batch): Receipt {
+  /**
+   * Waits for room for as long as it takes, unless `isWhole` lets it in past the limits. Events that the channel
+   * already had are dropped.
+   */
+  put(batch: Batch, isWhole = false): Receipt {
     if (this.#closing.signal.aborted) {
       const refused = unwatched(Promise.reject(new Error("the channel is closed")));
       return { accepted: refused, safe: refused };
@@ -153,7 +156,7 @@ export class Channel {
     for (const part of this.#seen.unseen(batch)) {
       if (part.length === 0) continue;
       this.#seen.add(spanOf(part));
-      this.#room.enqueue(part.compact());
+      this.#room.enqueue(part.compact(), isWhole);
       this.#enqueued += part.length;
     }
     this.#parts.monitor.count("EventPutAttemptCount", batch.length);

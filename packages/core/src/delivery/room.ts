@@ -7,6 +7,7 @@ import { cutPoint } from "./stream-ranges.ts";
 interface Waiting {
   readonly batch: Batch;
   readonly weight: number;
+  readonly isWhole: boolean;
   admitted: number;
 }
 
@@ -31,7 +32,7 @@ export class Room {
     return this.#waitingWeight;
   }
 
-  /** Whether a batch would enter at once: all of it, or the first part of one that could never fit whole. */
+  /** Whether a batch may enter whole now. One that could never fit may, while there is any room. */
   fits({ length, bytes }: Batch): boolean {
     const { events: mostEvents, bytes: mostBytes } = this.#limits;
     if (this.#line.length > 0) return false;
@@ -39,9 +40,9 @@ export class Room {
     return this.#events + length <= mostEvents && this.#bytes + bytes <= mostBytes;
   }
 
-  enqueue(batch: Batch): void {
+  enqueue(batch: Batch, isWhole: boolean): void {
     const weight = weightOf(batch);
-    this.#line.push({ batch, weight, admitted: 0 });
+    this.#line.push({ batch, weight, isWhole, admitted: 0 });
     this.#waitingWeight += weight;
   }
 
@@ -50,7 +51,8 @@ export class Room {
     const waiting = this.#line.at(0);
     if (!waiting) return undefined;
     const { batch, admitted } = waiting;
-    const end = force ? batch.length : cutPoint(batch, this.#lastThatFits(batch, admitted));
+    const end =
+      force || waiting.isWhole ? batch.length : cutPoint(batch, this.#lastThatFits(batch, admitted));
     if (end === admitted) return undefined;
     waiting.admitted = end;
     if (end === batch.length) {

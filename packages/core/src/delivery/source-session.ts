@@ -41,7 +41,7 @@ export class SourceSession {
       ...setting.context,
       signal,
       emit: (batch) => this.#started.emit(batch),
-      offer: (batch, sequence) => this.#started.offer(batch, sequence, signal),
+      offer: (batch, sequence, withdrawn) => this.#started.offer(batch, sequence, signal, withdrawn),
       isReady,
       ready: async () => this.#processor?.changed.until(isReady, signal),
       wake: () => {

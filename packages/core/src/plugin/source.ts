@@ -39,8 +39,9 @@ export interface SourceContext extends Context {
    * For a source that can tell its client to try again. It waits up to `keep-alive` for room in each channel that the
    * batch needs, and then emits it whole or resolves to undefined, having stored nothing. Offers settle in order,
    * and count towards `isReady`. With a sender's `sequence`, events that a channel already had are dropped.
+   * A batch above a channel's limits enters whole once that has any room. `signal` withdraws an offer that still waits.
    */
-  offer(this: void, batch: Batch, sequence?: Sequence): Promise<Receipt | undefined>;
+  offer(this: void, batch: Batch, sequence?: Sequence, signal?: AbortSignal): Promise<Receipt | undefined>;
   /** False while enough already waits for the channels. Read no more input then. */
   isReady(this: void): boolean;
   /** Resolves once `isReady` holds or `signal` aborts. */

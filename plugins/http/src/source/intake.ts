@@ -50,8 +50,7 @@ export class Intake {
   }
 
   async #offer([first, ...others]: readonly Batch[]): Promise<void> {
-    const { offer, emit, isReady, ready, signal } = this.#context;
-    if (!isReady()) await ready();
+    const { offer, emit, signal } = this.#context;
     const receipt = signal.aborted ? undefined : await offer(first!);
     if (!receipt || (signal.aborted && others.length > 0))
       throw refuseRequest(signal.aborted ? "the agent is stopping" : "the channel is full", 503);
