@@ -14,6 +14,7 @@ const VARIANTS = {
     plain: {},
     deflate: { source: DEFLATE, sink: DEFLATE },
     tls: { source: KEYSTORE, sink: TRUSTSTORE },
+    tlsDeflate: { source: { ...KEYSTORE, ...DEFLATE }, sink: { ...TRUSTSTORE, ...DEFLATE } },
   },
   thrift: {
     compact: {},

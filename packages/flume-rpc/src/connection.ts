@@ -4,6 +4,7 @@ import { loadClientTls, type ClientTlsConfig } from "@millrace/tls";
 import { MOST_HEADER_CELLS } from "./wire/batch-builder.ts";
 import { packedBytesAtMost } from "./wire/pack.ts";
 import type { Protocol, Requester } from "./wire/protocol.ts";
+import { deflated, Layering } from "./wire/deflate-beneath-tls.ts";
 import { Transport } from "./wire/transport.ts";
 
 const MOST_REPLY_BYTES = 1 << 20;
@@ -67,20 +68,34 @@ export class RpcConnection {
     const secure = tls && (await import("node:tls"));
     if (this.#failure) throw this.#failure;
     const address = { host, port, ...SOCKET_OPTIONS };
+    const layering =
+      tls && deflateLevel !== undefined ? new Layering(this.#options.tls, `${host}:${port}`) : undefined;
+    const beneath = layering?.isBeneathTls ? { socket: deflated(connect(address)) } : undefined;
     const socket = secure
-      ? secure.connect({ ...address, ...tls, servername: isIP(host) ? undefined : host }).setNoDelay()
+      ? secure
+          .connect({ ...address, ...tls, ...beneath, servername: isIP(host) ? undefined : host })
+          .setNoDelay()
       : connect(address);
     this.#socket = socket.on("error", (error) => this.#fail(error));
-    this.#transport = new Transport(socket, { protocol, deflateLevel, maxMessageBytes: MOST_REPLY_BYTES });
+    this.#transport = new Transport(socket, {
+      protocol,
+      deflateLevel: beneath ? undefined : deflateLevel,
+      maxMessageBytes: MOST_REPLY_BYTES,
+    });
     const connected = this.#expect(0, 0);
     this.#allow(connectTimeoutMs, "connect-timeout");
+    let isSecured = false;
     socket.once(tls ? "secureConnect" : "connect", () => {
+      isSecured = true;
       const greeting = this.#requester.greet?.(0);
       if (greeting) this.#transport!.output.write(greeting);
       else this.#settle(0, "OK");
       void this.#readReplies();
     });
-    await connected;
+    await connected.catch((error: unknown) => {
+      if (!isSecured) layering?.tryTheOther();
+      throw error;
+    });
   }
 
   /**

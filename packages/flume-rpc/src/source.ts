@@ -3,6 +3,7 @@ import { field, z, type Source, type SourceContext } from "@millrace/core";
 import { checkIpFilter, ipFilterFields, ipRulesOf, tcpFields, TcpListener } from "@millrace/listener";
 import { checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
 import { AcceptedEvents } from "./accepted-events.ts";
+import { deflatedIfMarked } from "./wire/deflate-beneath-tls.ts";
 import { ServedConnection } from "./served-connection.ts";
 import type { Protocol } from "./wire/protocol.ts";
 
@@ -50,8 +51,14 @@ export function createRpcSource(
       ipRules: ipRulesOf(config),
       idleMs: config.idleTimeout,
       loadTls: () => loadServerTls(config),
-      accept(socket) {
-        const connection = new ServedConnection(socket, options, accepted, context);
+      unwrapTls: deflateLevel === undefined ? undefined : deflatedIfMarked,
+      accept(socket, _, isUnwrapped) {
+        const connection = new ServedConnection(
+          socket,
+          isUnwrapped ? { ...options, deflateLevel: undefined } : options,
+          accepted,
+          context,
+        );
         const { finished } = connection;
         unfinished.add(finished);
         void finished.then(() => unfinished.delete(finished));

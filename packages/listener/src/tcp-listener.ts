@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { createServer, type AddressInfo, type Server, type Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import type { TlsOptions } from "node:tls";
 import { describeError, field, sleep, type Source, type SourceContext, type z } from "@millrace/core";
 import { isAllowed, type IpRule } from "./ip-filter.ts";
 
 const BACKLOG = 4096;
 const REBIND_MS = 1000;
+/** How long a TLS client may take to send anything. It is what Node allows for the whole handshake. */
+const OPENING_MS = 120_000;
 /** Keep-alive frees the place of a client that vanished without closing. */
 const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 };
 
@@ -31,8 +34,10 @@ export interface TcpOptions {
   readonly idleMs?: number;
   /** Called at each start. Without it, or if it gives nothing, clients speak plain TCP. */
   readonly loadTls?: () => Promise<TlsOptions | undefined>;
+  /** For a protocol that may wrap TLS in something else: given a client's first bytes, the stream inside, if it does. */
+  readonly unwrapTls?: ((socket: Socket, opening: Buffer) => Duplex | undefined) | undefined;
   /** Takes a client, after any handshake. Our side stays open until it is ended, or the source closes. */
-  readonly accept: (socket: Socket, portIndex: number) => Connection;
+  readonly accept: (socket: Socket, portIndex: number, isUnwrapped: boolean) => Connection;
 }
 
 export interface Connection {
@@ -57,6 +62,7 @@ export class TcpListener implements Source {
   /** Those still in their handshake too. */
   readonly #sockets = new Set<Socket>();
   readonly #connections = new Set<Connection>();
+  readonly #unwrapped = new WeakSet<Socket>();
   #isRefusing = false;
 
   constructor(options: TcpOptions, context: SourceContext) {
@@ -95,9 +101,30 @@ export class TcpListener implements Source {
     if (!tls)
       return createServer(SOCKET_OPTIONS, (socket) => this.#admit(socket) && this.#serve(socket, index));
     const { createServer: createTlsServer } = await import("node:tls");
-    return createTlsServer({ ...SOCKET_OPTIONS, ...tls }, (socket) => this.#serve(socket, index))
-      .on("connection", (socket: Socket) => this.#admit(socket))
-      .on("tlsClientError", (error, socket) => this.#reportHandshake(error, socket));
+    const secure = (serve: (socket: Socket) => void) =>
+      createTlsServer({ ...SOCKET_OPTIONS, ...tls }, serve).on("tlsClientError", (error, socket) =>
+        this.#reportHandshake(error, socket),
+      );
+    const server = secure((socket) => this.#serve(socket, index));
+    const { unwrapTls } = this.#options;
+    if (!unwrapTls) return server.on("connection", (socket: Socket) => this.#admit(socket));
+
+    return createServer(SOCKET_OPTIONS, (raw) => {
+      if (!this.#admit(raw)) return;
+      const drop = () => raw.destroy();
+      raw.on("error", drop).once("end", drop).setTimeout(OPENING_MS, drop);
+      raw.once("data", (opening: Buffer) => {
+        raw.off("end", drop).setTimeout(0, drop).pause().unshift(opening);
+        const inner = unwrapTls(raw, opening);
+        if (!inner) return void server.emit("connection", raw);
+        // TLS over a plain stream does not know its peer, which the IP rules and the log need.
+        const peer = { remoteAddress: { value: raw.remoteAddress }, remotePort: { value: raw.remotePort } };
+        secure((socket) => {
+          this.#unwrapped.add(Object.defineProperties(socket, peer));
+          this.#serve(socket, index);
+        }).emit("connection", inner);
+      });
+    });
   }
 
   async #listen(index: number): Promise<void> {
@@ -159,7 +186,7 @@ export class TcpListener implements Source {
     const { log, signal } = this.#context;
     const { idleMs } = this.#options;
     if (signal.aborted || socket.destroyed) return void socket.destroy();
-    const connection = this.#options.accept(socket, portIndex);
+    const connection = this.#options.accept(socket, portIndex, this.#unwrapped.has(socket));
     if (idleMs) {
       socket.setTimeout(idleMs).on("timeout", () => {
         if (connection.isBusy) return void socket.setTimeout(idleMs);
