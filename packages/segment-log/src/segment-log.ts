@@ -4,6 +4,7 @@
 // - A synced byte is never rewritten. After a failed append its segment takes no more records.
 
 import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { open, rm, truncate, type FileHandle } from "node:fs/promises";
 import { makeDirectory, syncDirectory, writeFully } from "./files.ts";
 import { encodeHeader, type LogRecord, type NewRecord } from "./record.ts";
@@ -213,6 +214,8 @@ export class SegmentLog {
   }
 
   async #reportDamage(segment: Segment, offset: number, end: number): Promise<void> {
+    // The writer has released it since this reader listed it.
+    if (this.#options.readOnly && !existsSync(segment.path)) return;
     // A full disk must not keep the records behind the damage from being read.
     const copy = this.#options.readOnly
       ? undefined
