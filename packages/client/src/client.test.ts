@@ -91,6 +91,36 @@ test("a call whose answer is lost is tried again, and stored once", async () => 
   expect([answers, agent.bodies()]).toEqual([4, ["once"]]);
 });
 
+test("TLS keys with an undefined ssl do not send in the clear", async () => {
+  const agent = await collector();
+  const client = clientOf([agent], { tls: { ssl: undefined, "trust-all-certs": true } });
+  await expect(client.append({ body: "secret" })).rejects.toThrow("cannot send");
+  expect(agent.logs.join()).toContain("it seems to use TLS");
+});
+
+test("an oversized event fails alone, and is not held against the host", async () => {
+  const agents = [await collector(thriftProtocol("compact")), await collector(thriftProtocol("compact"))];
+  const client = clientOf(agents, { protocol: "thrift", maxMessageBytes: 4096 });
+  const large = "x".repeat(5000);
+  const results = await Promise.allSettled(["0", large, "1"].map((body) => client.append({ body })));
+  expect(results.map(({ reason }) => reason?.name)).toEqual([undefined, "RangeError", undefined]);
+  await expect(client.appendBatch([{ body: large }, { body: "2" }])).rejects.toThrow(
+    "maxMessageBytes is 4096",
+  );
+  await expect.poll(() => agents.map((agent) => agent.bodies().join(""))).toEqual(["012", ""]);
+});
+
+test("thousands of events with header names of their own arrive in order", async () => {
+  const agent = await collector();
+  const events = Array.from({ length: 10_000 }, (_, row) => ({
+    headers: { [`h${row}`]: "v" },
+    body: `${row}`,
+  }));
+  await clientOf([agent]).appendBatch(events);
+  await agent.stop();
+  expect(agent.events()).toEqual(events);
+}, 20_000);
+
 test("bad options and events are named", async () => {
   expect(() => new Client({ hosts: [] })).toThrow("at least one");
   expect(() => new Client({ hosts: ["localhost"] })).toThrow("must be host:port");

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { Batch, describeError, type EventInput } from "@millrace/core";
+import { Batch, batchesFrom, describeError, type EventInput, type Rejection } from "@millrace/core";
 import { avroProtocol, SENDER_DEFAULTS, thriftProtocol, TRANSIENT_PREFIX } from "@millrace/flume-rpc";
 import { Host } from "./host.ts";
 import { checkOptions, parseAddress, type ClientOptions } from "./options.ts";
 
 export const MAX_BACKOFF_MS = 30_000;
+
+/** The events that are too large to send, by their place among those that were given. */
+type Refusals = Map<number, Error>;
 
 /** Sends events to agents. It connects on first use, and again whenever it needs to. */
 export class Client {
@@ -18,7 +21,7 @@ export class Client {
   readonly #deliveries = new Map<number, Promise<void>>();
   #nextNumber = 0;
   #turn = 0;
-  #gathered: { readonly events: EventInput[]; readonly sent: Promise<void> } | undefined;
+  #gathered: { readonly events: EventInput[]; readonly sent: Promise<Refusals> } | undefined;
   #isClosed = false;
 
   constructor(options: ClientOptions) {
@@ -28,11 +31,13 @@ export class Client {
       protocol:
         protocol === "avro" ? avroProtocol() : thriftProtocol(protocol === "thrift" ? "compact" : "binary"),
       batchSize,
+      maxMessageBytes:
+        options.maxMessageBytes ?? (protocol === "avro" ? undefined : SENDER_DEFAULTS.maxMessageBytes),
       connectTimeoutMs: options.connectTimeoutMs ?? SENDER_DEFAULTS.timeoutMs,
       requestTimeoutMs: options.requestTimeoutMs ?? SENDER_DEFAULTS.timeoutMs,
       deflateLevel: options.deflateLevel,
       // Giving TLS keys and forgetting `ssl` must not send in the clear.
-      tls: { ssl: options.tls !== undefined, ...(options.tls as object) },
+      tls: { ...options.tls, ssl: options.tls?.ssl ?? options.tls !== undefined },
     };
     this.#hosts = options.hosts.map(
       (address) => new Host({ ...shared, ...parseAddress(address) }, options.maxBackoffMs ?? MAX_BACKOFF_MS),
@@ -46,8 +51,9 @@ export class Client {
   async append(event: EventInput): Promise<void> {
     this.#check([event]);
     this.#gathered ??= { events: [], sent: Promise.resolve().then(() => this.#sendGathered()) };
-    this.#gathered.events.push(event);
-    return this.#gathered.sent;
+    const row = this.#gathered.events.push(event) - 1;
+    const refusal = (await this.#gathered.sent).get(row);
+    if (refusal) throw refusal;
   }
 
   /**
@@ -59,7 +65,8 @@ export class Client {
     this.#check(list);
     // Those that were appended earlier go first.
     if (this.#gathered) await Promise.resolve();
-    return this.#send(events instanceof Batch ? events : Batch.from(list));
+    const [refusal] = (await this.#send(events instanceof Batch ? [events] : batchesFrom(list))).values();
+    if (refusal) throw refusal;
   }
 
   /** Waits for the calls under way, and disconnects. */
@@ -80,22 +87,28 @@ export class Client {
     }
   }
 
-  #sendGathered(): Promise<void> {
+  #sendGathered(): Promise<Refusals> {
     const { events } = this.#gathered!;
     this.#gathered = undefined;
-    return this.#send(Batch.from(events));
+    return this.#send(batchesFrom(events));
   }
 
-  async #send(batch: Batch): Promise<void> {
-    if (batch.length === 0) return;
-    const first = this.#nextNumber;
-    this.#nextNumber += batch.length;
-    const delivery = this.#deliver(batch, first).finally(() => this.#deliveries.delete(first));
-    this.#deliveries.set(first, delivery);
-    return delivery;
+  async #send(batches: readonly Batch[]): Promise<Refusals> {
+    const refusals: Refusals = new Map();
+    const start = this.#nextNumber;
+    const send = (batch: Batch) => {
+      const first = this.#nextNumber;
+      this.#nextNumber += batch.length;
+      const refuse = (row: number, error: Error) => refusals.set(first - start + row, error);
+      const delivery = this.#deliver(batch, first, refuse).finally(() => this.#deliveries.delete(first));
+      this.#deliveries.set(first, delivery);
+      return delivery;
+    };
+    await Promise.all(batches.filter(({ length }) => length > 0).map(send));
+    return refusals;
   }
 
-  async #deliver(batch: Batch, first: number): Promise<void> {
+  async #deliver(batch: Batch, first: number, refuse: (row: number, error: Error) => void): Promise<void> {
     const order = this.#order();
     const errors: unknown[] = [];
     let row = 0;
@@ -104,11 +117,23 @@ export class Client {
       try {
         const connection = await host.connect();
         // What Flume has taken is not sent again, since it would not recognise it.
+        let most = Infinity;
         while (row < batch.length) {
-          const part = batch.slice(row, connection.isPipelined ? Infinity : row + this.#batchSize);
+          const part = batch.slice(
+            row,
+            row + Math.min(most, connection.isPipelined ? Infinity : this.#batchSize),
+          );
           const [floor = first] = this.#deliveries.keys();
-          await connection.send(part, { id: this.#id, first: first + row, floor });
-          row += part.length;
+          most = Infinity;
+          try {
+            await connection.send(part, { id: this.#id, first: first + row, floor });
+            row += part.length;
+          } catch (error) {
+            const [tooLarge] = (error as { rejection?: Rejection }).rejection?.rows ?? [];
+            if (tooLarge === undefined) throw error;
+            if (tooLarge > 0) most = tooLarge;
+            else refuse(row++, new RangeError(describeError(error)));
+          }
         }
         if (this.#strategy === "failover") this.#turn = this.#hosts.indexOf(host);
         return host.noteSuccess();

@@ -13,6 +13,8 @@ export interface ClientOptions {
   readonly maxBackoffMs?: number;
   /** The most events in one call, by default 100. Over Avro, Millrace gets larger calls. */
   readonly batchSize?: number;
+  /** The largest call that a Thrift receiver takes, by default 64 MiB. Over Avro, Millrace names its own. */
+  readonly maxMessageBytes?: number;
   /** Both are 20,000 by default. */
   readonly connectTimeoutMs?: number;
   readonly requestTimeoutMs?: number;
@@ -26,6 +28,7 @@ const RANGES = {
   maxAttempts: [1, Infinity],
   maxBackoffMs: [0, Infinity],
   batchSize: [1, Infinity],
+  maxMessageBytes: [4096, 2 ** 30],
   connectTimeoutMs: [1, 2 ** 31 - 1],
   requestTimeoutMs: [1, 2 ** 31 - 1],
   deflateLevel: [0, 9],

@@ -1,7 +1,6 @@
 import { connect, isIP, type Socket } from "node:net";
 import { describeError, Queue, rejectEvents, unwatched, type Batch, type Sequence } from "@millrace/core";
 import { loadClientTls, type ClientTlsConfig } from "@millrace/tls";
-import { MOST_HEADER_CELLS } from "./wire/batch-builder.ts";
 import { packedBytesAtMost } from "./wire/pack.ts";
 import type { Protocol, Requester } from "./wire/protocol.ts";
 import { deflated, Layering } from "./wire/deflate-beneath-tls.ts";
@@ -10,6 +9,10 @@ import { Transport } from "./wire/transport.ts";
 const MOST_REPLY_BYTES = 1 << 20;
 /** Calls to Millrace are cut down to this size, so that it works on one while the next arrives. */
 const MILLRACE_CALL_BYTES = 2 << 20;
+/** Calls to anyone else, whose limit is not known, are cut down to this size. */
+const FOREIGN_CALL_BYTES = 8 << 20;
+/** A call's events times its header names. */
+const MOST_HEADER_CELLS = 1 << 20;
 /** What a call holds apart from its events. */
 const CALL_OVERHEAD_BYTES = 512;
 const SOCKET_OPTIONS = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 };
@@ -22,6 +25,8 @@ export interface ConnectionOptions {
   readonly port: number;
   /** The most events in one call, unless the receiver is Millrace. */
   readonly batchSize: number;
+  /** The largest call that the receiver takes, unless it says so itself. */
+  readonly maxMessageBytes?: number | undefined;
   readonly connectTimeoutMs: number;
   readonly requestTimeoutMs: number;
   readonly deflateLevel: number | undefined;
@@ -120,16 +125,17 @@ export class RpcConnection {
 
   #split(batch: Batch, row: number): { part: Batch; row: number }[] {
     const { length, headers } = batch;
-    const limit = this.#requester.millraceLimit;
+    const limit = this.#requester.millraceLimit ?? this.#options.maxMessageBytes ?? Infinity;
     if (length === 0) return [];
-    let step = this.#options.batchSize;
-    if (limit !== undefined) {
+    let step = this.isPipelined ? length : this.#options.batchSize;
+    if (length <= step) {
       const size = packedBytesAtMost(batch) + CALL_OVERHEAD_BYTES;
       if (length === 1 && size > limit) {
-        const reason = `an event needs a call of about ${size} bytes, and the receiver's maxMessageBytes is ${limit}`;
+        const reason = `an event needs a call of about ${size} bytes, and maxMessageBytes is ${limit}`;
         throw rejectEvents(reason, { rows: [row] });
       }
-      const fits = size <= Math.min(limit, MILLRACE_CALL_BYTES) && length * headers.size <= MOST_HEADER_CELLS;
+      const wanted = this.isPipelined ? MILLRACE_CALL_BYTES : FOREIGN_CALL_BYTES;
+      const fits = size <= Math.min(limit, wanted) && length * headers.size <= MOST_HEADER_CELLS;
       step = fits ? length : Math.ceil(length / 2);
     }
     if (length <= step) return [{ part: batch, row }];

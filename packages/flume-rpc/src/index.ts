@@ -1,3 +1,4 @@
+export { adviseTls } from "@millrace/tls";
 export { TRANSIENT_PREFIX } from "./accepted-events.ts";
 export { avroProtocol } from "./avro/index.ts";
 export { RpcConnection, type ConnectionOptions } from "./connection.ts";

@@ -2,7 +2,7 @@ import { field, z } from "@millrace/core";
 import { clientTlsFields } from "@millrace/tls";
 import type { ConnectionOptions } from "./connection.ts";
 
-export const SENDER_DEFAULTS = { batchSize: 100, timeoutMs: 20_000 };
+export const SENDER_DEFAULTS = { batchSize: 100, timeoutMs: 20_000, maxMessageBytes: 64 << 20 };
 
 /** Flume reads a value below a second as the default, and configs that were meant as seconds rely on it. */
 function timeout(description: string) {
@@ -48,11 +48,12 @@ export const thriftFields = {
 };
 
 export type SenderConfig = z.output<typeof senderConfig> &
-  Partial<z.output<z.ZodObject<typeof compressionFields>>>;
+  Partial<z.output<z.ZodObject<typeof compressionFields>>> & { readonly maxMessageBytes?: number };
 
 export function senderOptions(config: SenderConfig): Omit<ConnectionOptions, "protocol" | "host" | "port"> {
   return {
     batchSize: config["batch-size"],
+    maxMessageBytes: config.maxMessageBytes,
     connectTimeoutMs: config["connect-timeout"],
     requestTimeoutMs: config["request-timeout"],
     deflateLevel: config["compression-type"] === "deflate" ? config["compression-level"] : undefined,

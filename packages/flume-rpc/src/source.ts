@@ -4,6 +4,7 @@ import { checkIpFilter, ipFilterFields, ipRulesOf, tcpFields, TcpListener } from
 import { checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
 import { AcceptedEvents } from "./accepted-events.ts";
 import { deflatedIfMarked } from "./wire/deflate-beneath-tls.ts";
+import { MemoryBudget } from "./memory-budget.ts";
 import { ServedConnection } from "./served-connection.ts";
 import type { Protocol } from "./wire/protocol.ts";
 
@@ -42,6 +43,7 @@ export function createRpcSource(
   const deflateLevel = config["compression-type"] === "deflate" ? REPLY_DEFLATE_LEVEL : undefined;
   const options = { protocol, maxMessageBytes: config.maxMessageBytes, deflateLevel };
   const accepted = new AcceptedEvents();
+  const memory = new MemoryBudget(config.maxMessageBytes);
   const unfinished = new Set<Promise<void>>();
   const listener = new TcpListener(
     {
@@ -57,6 +59,7 @@ export function createRpcSource(
           socket,
           isUnwrapped ? { ...options, deflateLevel: undefined } : options,
           accepted,
+          memory.share(),
           context,
         );
         const { finished } = connection;

@@ -1,14 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import { inflateSync, constants } from "node:zlib";
 import { Batch, Column } from "@millrace/core";
 import avro from "avsc";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { avroProtocol, thriftProtocol } from "./index.ts";
 import { MessageSplitter } from "./wire/frames.ts";
+import { Transport } from "./wire/transport.ts";
 
-const LIMIT = 1 << 20;
+const LIMIT = 4 << 20;
 const RUNS = { seed: 5, numRuns: 300 };
 const PROTOCOLS = {
   "avro-plain": avroProtocol,
@@ -70,7 +72,7 @@ describe.each(Object.entries(PROTOCOLS))("%s", (name, create) => {
           create(),
           ...edges.map((edge, index) => captured.subarray(edge, edges[index + 1])),
         );
-        expect(served.map(({ events }) => [events.method, plain(events.batch)])).toEqual(
+        expect(served.map(({ events }) => [events.method, plain(events.batches[0])])).toEqual(
           calls.map((call) => [call.method, plain(recordedBatch(call))]),
         );
         expect(split(create(), ...served.map((call, index) => call.reply(calls[index].accepted)))).toEqual(
@@ -96,7 +98,7 @@ describe.each(Object.entries(PROTOCOLS))("%s", (name, create) => {
     fc.assert(
       fc.property(batches, (batch) => {
         const { events } = afterGreeting(create(), create().createRequester().request(1, batch)[0]);
-        expect(plain(events.batch)).toEqual(plain(batch));
+        expect(plain(events.batches[0])).toEqual(plain(batch));
       }),
       RUNS,
     );
@@ -118,7 +120,7 @@ describe.each(Object.entries(PROTOCOLS))("%s", (name, create) => {
         const isOutside = ({ bodies }) =>
           bodies.ends.some((end, row) => !bodies.has(row) || end > bodies.data.length);
         expect(
-          faultOf(() => serve(create(), requests).some(({ events }) => events && isOutside(events.batch))),
+          faultOf(() => serve(create(), requests).some(({ events }) => events?.batches.some(isOutside))),
         ).toBe(false);
         const requester = create().createRequester();
         expect(faultOf(() => split(create(), replies).some((reply) => !requester.readReply(reply)))).toBe(
@@ -161,7 +163,7 @@ describe("Avro", () => {
           .request(1, batch)[0]
           .subarray(12 + CALL_START.length);
         expect(plain(eventsType.fromBuffer(sent))).toEqual(plain(batch));
-        expect(plain(call(eventsType.toBuffer([...batch])).events.batch)).toEqual(plain(batch));
+        expect(plain(call(eventsType.toBuffer([...batch])).events.batches[0])).toEqual(plain(batch));
       }),
       RUNS,
     );
@@ -187,7 +189,7 @@ describe("Avro", () => {
         fc.pre(batch.length > 0);
         const bytes = Buffer.concat(requester.request(1, batch, sequence));
         expect(bytes.includes("secret")).toBe(false);
-        expect([plain(read(bytes).batch), read(bytes).sequence]).toEqual([plain(batch), sequence]);
+        expect([plain(read(bytes).batches[0]), read(bytes).sequence]).toEqual([plain(batch), sequence]);
       }),
       RUNS,
     );
@@ -200,14 +202,16 @@ describe("Avro", () => {
     );
     const bytes = Buffer.concat(requester.request(1, batch));
     expect(bytes.includes("one\r\ntwo\n")).toBe(true);
-    expect(plain(read(bytes).batch)).toEqual(plain(batch));
+    expect(plain(read(bytes).batches[0])).toEqual(plain(batch));
     bytes[bytes.length - 2] = 5;
     expect(() => read(bytes)).toThrow("past the end of its block");
   });
 
   test("arrays and maps may come in several blocks, with their sizes", () => {
     const event = Buffer.from("\x01\x08\x02k\x02v\x02\x02l\x02w\0\x02b");
-    const { batch } = call(Buffer.of(1, 2 * event.length), event, Buffer.of(2, 0, 0, 0)).events;
+    const {
+      batches: [batch],
+    } = call(Buffer.of(1, 2 * event.length), event, Buffer.of(2, 0, 0, 0)).events;
     expect(plain(batch)).toEqual(
       plain(Batch.from([{ headers: { k: "v", l: "w" }, body: "b" }, { body: "" }])),
     );
@@ -215,18 +219,45 @@ describe("Avro", () => {
 
   test("counts and header names cannot claim memory out of proportion to the message", () => {
     expect(() => call(Buffer.of(0xfe, 0xff, 0xff, 0xff, 0x0f))).toThrow("more events than it has bytes");
-    const events = Array.from({ length: 5000 }, (_, row) => ({
+    const events = Array.from({ length: 140_000 }, (_, row) => ({
       headers: { [row]: "" },
       body: Buffer.alloc(0),
     }));
     expect(() => call(eventsType.toBuffer(events))).toThrow("too many different header names");
   });
 
+  test("events with names of their own arrive whole, in batches that are not mostly empty cells", () => {
+    const run = fc.record({ rows: fc.nat(200), own: fc.nat(3), wide: fc.constantFrom(0, 0, 300) });
+    fc.assert(
+      fc.property(fc.array(run, { maxLength: 6 }), (runs) => {
+        const events = runs.flatMap(({ rows, own, wide }, index) =>
+          Array.from({ length: rows }, (_, row) => {
+            const keys = Array.from(
+              { length: row === 90 ? own + wide : own },
+              (__, n) => `${index}.${row}.${n}`,
+            );
+            const headers = Object.fromEntries(
+              [...keys, ...(row % 3 ? ["host"] : [])].map((key) => [key, `${row}`]),
+            );
+            return { headers, body: Buffer.from(`${row}`) };
+          }),
+        );
+        const made = call(eventsType.toBuffer(events)).events.batches;
+        expect(made.flatMap(plain)).toEqual(plain(events));
+        const given = events.reduce((sum, { headers }) => sum + Object.keys(headers).length, 0);
+        expect(made.reduce((sum, { length, headers }) => sum + length * headers.size, 0)).toBeLessThanOrEqual(
+          4096 + 100 * given,
+        );
+      }),
+      { ...RUNS, numRuns: 30 },
+    );
+  });
+
   test("an unknown client is asked for its protocol once, and corrected when it guesses wrongly", () => {
     const protocol = avroProtocol();
     const matches = (name) => {
       const served = serve(protocol, fixture(`${name}.client.bin`));
-      expect(served.flatMap(({ events }) => (events ? plain(events.batch) : []))).toEqual(
+      expect(served.flatMap(({ events }) => (events ? plain(events.batches[0]) : []))).toEqual(
         recordedCalls(name).flatMap((recorded) => plain(recordedBatch(recorded))),
       );
       return split(protocol, ...served.map(({ reply }) => reply(true))).map(({ data }) => data[0] / 2);
@@ -245,10 +276,27 @@ describe("Avro", () => {
 
   test("Flume's deflated calls are the plain ones in one zlib stream", () => {
     const inflated = inflateSync(fixture("avro-deflate.client.bin"), { finishFlush: constants.Z_SYNC_FLUSH });
-    expect(serve(avroProtocol(), inflated).map(({ events }) => plain(events.batch))).toEqual(
+    expect(serve(avroProtocol(), inflated).map(({ events }) => plain(events.batches[0]))).toEqual(
       recordedCalls("avro-deflate").map((recorded) => plain(recordedBatch(recorded))),
     );
   });
+});
+
+test("silence in the middle of a message is reported, and silence between messages is not", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [socket, onStall] = [new PassThrough(), vi.fn()];
+  const transport = new Transport(socket, { protocol: thriftProtocol("compact"), maxMessageBytes: LIMIT });
+  const messages = transport.messages({ memory: { hold() {} }, onStall });
+  socket.write(Buffer.of(0, 0, 0, 1, 7));
+  await messages.next();
+  void messages.next();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(onStall).not.toHaveBeenCalled();
+  socket.write(Buffer.of(0, 0));
+  await vi.advanceTimersByTimeAsync(1);
+  await vi.advanceTimersByTimeAsync(30_000);
+  expect(onStall).toHaveBeenCalledOnce();
 });
 
 test("Thrift skips fields that it does not know, but not without end", () => {
@@ -257,7 +305,7 @@ test("Thrift skips fields that it does not know, but not without end", () => {
     return thriftProtocol("compact").createResponder(LIMIT).read({ serial: 0, data });
   };
   // Field 5 is a struct of a bool, an i64 and a list of strings. Then comes field 2, by its whole id.
-  expect(plain(call("5c1116ff0119180178000804016a").events.batch)).toEqual([[new Map(), "6a"]]);
+  expect(plain(call("5c1116ff0119180178000804016a").events.batches[0])).toEqual([[new Map(), "6a"]]);
   expect(() => call(`5c${"1c".repeat(100)}`)).toThrow("nested too deeply");
   expect(() => call("1b00")).toThrow("no body");
 });

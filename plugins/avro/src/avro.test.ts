@@ -4,7 +4,8 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { connect as connectTls } from "node:tls";
-import { deflateSync } from "node:zlib";
+import { setTimeout as delay } from "node:timers/promises";
+import { constants, deflateSync } from "node:zlib";
 import { Batch } from "@millrace/core";
 import { avroProtocol, RpcConnection } from "@millrace/flume-rpc";
 import { freePort, TestAgent } from "@millrace/testkit";
@@ -136,6 +137,69 @@ describe("the source", () => {
     },
   );
 
+  test("a retry that overlaps its unanswered original is stored once", async () => {
+    const agent = await startReceiver({}, "a.channels.c.capacity = 4");
+    agent.block();
+    const [original, retry] = [await open(), await open()];
+    await original.send(batchOf(["a", "b", "c", "d"]));
+    const sequence = { id: "client:1", first: 0, floor: 0 };
+    const sent = [original.send(batchOf(numbers(2)), sequence), retry.send(batchOf(numbers(3)), sequence)];
+    await expect.poll(() => agent.status("source").counters.AppendBatchReceivedCount).toBe(3);
+    agent.unblock();
+    await Promise.all(sent);
+    await agent.stop();
+    expect(agent.bodies().join("")).toBe("abcd012");
+  });
+
+  test("a call that waits for room is dropped once its client has left", async () => {
+    const agent = await startReceiver({}, "a.channels.c.capacity = 1\na.channels.c.keep-alive = 20");
+    agent.block();
+    const connection = await open();
+    await connection.send(batchOf(["first"]));
+    connection.send(batchOf(["abandoned"])).catch(() => {});
+    await expect.poll(() => agent.status("source").counters.AppendBatchReceivedCount).toBe(2);
+    connection.close();
+    await delay(600);
+    agent.unblock();
+    await (await open()).send(batchOf(["last"]));
+    await agent.stop();
+    expect(agent.bodies()).toEqual(["first", "last"]);
+  });
+
+  test.each(["client:1", "channel"])(
+    "a call that is cut into batches is stored whole and once (%s)",
+    async (id) => {
+      const agent = await startReceiver({}, "a.channels.c.capacity = 1000");
+      const events = numbers(500).map((body) => ({ headers: { [`h${body}`]: "v" }, body }));
+      const connection = await open();
+      for (const _ of [1, 2]) await connection.send(Batch.from(events), { id, first: 0, floor: 0 });
+      await agent.stop();
+      expect(agent.events()).toEqual(events);
+    },
+  );
+
+  test("closes the client whose unfinished call overruns the memory that all share", async () => {
+    const agent = await startReceiver({ "compression-type": "deflate" });
+    const unfinished = Buffer.concat([
+      Buffer.from("000000010000000103ffffff", "hex"),
+      Buffer.alloc(50 << 20),
+    ]);
+    const bytes = deflateSync(unfinished, { level: 1, finishFlush: constants.Z_SYNC_FLUSH });
+    await Promise.race([1, 2, 3].map(() => untilClosed(bytes)));
+    await expectLog(agent, "too much is being sent at once");
+    await (await open({ deflateLevel: 1 })).send(batchOf(["served"]));
+    expect(agent.status("source").counters.EventReadFail).toBe(1);
+  });
+
+  test("warns of a keystore without ssl", async () => {
+    const keys = { type: "avro", bind: "127.0.0.1", port, keystore: fixturePath("tls", "store.jks") };
+    const agent = new TestAgent({ plugins: [plugin] });
+    onTestFinished(() => agent.dispose());
+    expect(await agent.problems(lines("a.sources.r", keys))).toEqual([
+      expect.stringContaining("keystore: has no effect without ssl = true"),
+    ]);
+  });
+
   const oversized = Buffer.from("00000001000000017fffffff", "hex");
   test.each([
     ["it seems to speak HTTP", "GET /health HTTP/1.1\r\n\r\n", "none"],
@@ -166,7 +230,9 @@ describe("the source", () => {
   test("disconnects a silent client, but not one that waits for room", async () => {
     const agent = await startReceiver({ idleTimeout: 300 }, "a.channels.c.capacity = 1");
     agent.block();
-    const waiting = (await open()).send(batchOf(numbers(2)));
+    const connection = await open();
+    await connection.send(batchOf(["first"]));
+    const waiting = connection.send(batchOf(["second"]));
     await untilClosed(Buffer.of(0, 0));
     await untilClosed(Buffer.of(0, 0));
     await expectLog(agent, "silent for idleTimeout");
@@ -257,7 +323,7 @@ describe("the sink", () => {
     await expect.poll(() => receiver.bodies()).toEqual(["one"]);
     await expect(open({ deflateLevel: 1, tls: { ssl: true } })).rejects.toThrow(/self.signed certificate/);
     await expect(open({ deflateLevel: 1, tls: { ssl: true, truststore: keys.truststore } })).rejects.toThrow(
-      "cannot send",
+      "the receiver wants a client certificate; set keystore",
     );
   });
 });

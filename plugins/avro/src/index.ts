@@ -1,5 +1,6 @@
 import { definePlugin, defineSink, defineSource } from "@millrace/core";
 import {
+  adviseTls,
   avroProtocol,
   compressionFields,
   createRpcSource,
@@ -12,6 +13,7 @@ const source = defineSource({
   type: "avro",
   aliases: ["org.apache.flume.source.AvroSource"],
   config: rpcSourceConfig.safeExtend({ "compression-type": compressionFields["compression-type"] }),
+  advise: adviseTls,
   create: (config, context) => createRpcSource(avroProtocol(), config, context),
 });
 
@@ -19,6 +21,7 @@ const sink = defineSink({
   type: "avro",
   aliases: ["org.apache.flume.sink.AvroSink"],
   config: rpcSinkConfig.extend(compressionFields),
+  advise: adviseTls,
   create: (config, context) => new RpcSink(avroProtocol(), config, context),
 });
 

@@ -1,9 +1,11 @@
 import { definePlugin, defineSink, defineSource, field } from "@millrace/core";
 import {
+  adviseTls,
   createRpcSource,
   RpcSink,
   rpcSinkConfig,
   rpcSourceConfig,
+  SENDER_DEFAULTS,
   thriftFields,
   thriftProtocol,
 } from "@millrace/flume-rpc";
@@ -18,6 +20,7 @@ const source = defineSource({
     "agent-principal": forKerberos(),
     "agent-keytab": forKerberos(),
   }),
+  advise: adviseTls,
   create: (config, context) => createRpcSource(thriftProtocol(config.protocol), config, context),
 });
 
@@ -26,6 +29,12 @@ const sink = defineSink({
   aliases: ["org.apache.flume.sink.ThriftSink"],
   config: rpcSinkConfig.extend({
     ...thriftFields,
+    maxMessageBytes: field
+      .integer({ min: 4096, max: 1 << 30 })
+      .default(SENDER_DEFAULTS.maxMessageBytes)
+      .describe(
+        "The largest call that the receiver takes. An event that cannot fit goes to the dead letters.",
+      ),
     "client-principal": forKerberos(),
     "client-keytab": forKerberos(),
     "server-principal": forKerberos(),
@@ -34,6 +43,7 @@ const sink = defineSink({
       "Flume's guide names this key, but Flume reads `reset-connection-interval`.",
     ),
   }),
+  advise: adviseTls,
   create: (config, context) => new RpcSink(thriftProtocol(config.protocol), config, context),
 });
 

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { freePort, TestAgent } from "@millrace/testkit";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
 import plugin from "./index.ts";
 
 const captured = (name) =>
@@ -39,6 +39,21 @@ test.each([
   expect(await answersTo(name)).toHaveLength(0);
   expect(agent.logs.join()).toContain(`it seems to speak ${protocol}, not compact Thrift`);
 });
+
+test("the sink cuts a large batch by size, and dead-letters only an event above its limit", async () => {
+  const limit = 9 << 20;
+  await agent.start(`${source}a.sources.r.maxMessageBytes = ${limit}`);
+  const sender = new TestAgent({ plugins: [plugin] });
+  onTestFinished(() => sender.dispose());
+  await sender.start(
+    `a.sinks.k.type = thrift\na.sinks.k.hostname = 127.0.0.1\na.sinks.k.port = ${port}\na.sinks.k.maxMessageBytes = ${limit}`,
+  );
+  await sender.emit([3, 3, 3, 3, 10, 1].map((size) => "x".repeat(size << 20))).safe;
+  await expect.poll(() => agent.bodies().map(({ length }) => length >> 20)).toEqual([3, 3, 3, 3, 1]);
+  expect((await sender.deadLetters()).map(({ reason }) => reason)).toEqual([
+    expect.stringContaining(`maxMessageBytes is ${limit}`),
+  ]);
+}, 20_000);
 
 test("Kerberos is refused at both ends", async () => {
   const sink = "a.sinks.k.type = thrift\na.sinks.k.hostname = 127.0.0.1\na.sinks.k.port = 1\n";

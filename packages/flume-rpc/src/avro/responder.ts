@@ -42,7 +42,7 @@ export class AvroResponder implements Responder {
     else for (let events; (events = reader.block()) > 0;) reader.events(events, builder);
     if (reader.at < data.length) throw new Error("a call goes on after its events");
     return {
-      events: { method: method === "append" ? method : "appendBatch", batch: builder.finish(), sequence },
+      events: { method: method === "append" ? method : "appendBatch", batches: builder.finish(), sequence },
       isPipelined: this.#isMillrace,
       reply: (isStored) => reply(isStored ? OK : FAILED),
     };

@@ -70,7 +70,7 @@ function readCall(encoding: Encoding, data: Buffer): Call {
     return true;
   });
   return {
-    events: { method, batch: builder.finish() },
+    events: { method, batches: builder.finish() },
     reply: (isStored) => reply(KIND.reply, FIELD.result, STATUSES.indexOf(isStored ? "OK" : "FAILED")),
   };
 }

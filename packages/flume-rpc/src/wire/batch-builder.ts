@@ -1,12 +1,11 @@
-import { Batch, Column, type HeaderValues } from "@millrace/core";
+import { Batch, Column, isSparse, type HeaderValues } from "@millrace/core";
 
 const MOST_EVENTS = 1 << 20;
-const MOST_NAMES = 1 << 16;
-/**
- * A header takes a cell in every row, so events that all have their own would need the square of their size. A call
- * may have this many cells, and one more for each of its bytes.
- */
-export const MOST_HEADER_CELLS = 1 << 20;
+/** A header takes a column in each batch that has it, and a cell in each of that batch's rows. */
+const MOST_COLUMNS = 1 << 17;
+/** A call may have this many cells, and one more for each of its bytes. */
+const MOST_CELLS = 1 << 24;
+const GROWTH = 4;
 
 /** Where one value per row lies in a message. */
 class Spans {
@@ -23,15 +22,16 @@ class Spans {
     this.ends[row] = end;
   }
 
-  grow(capacity: number): void {
+  resize(capacity: number): void {
+    if (capacity === this.starts.length) return;
     const { starts, ends } = new Spans(capacity);
-    starts.set(this.starts);
-    ends.set(this.ends);
+    starts.set(this.starts.subarray(0, capacity));
+    ends.set(this.ends.subarray(0, capacity));
     [this.starts, this.ends] = [starts, ends];
   }
 
-  column(data: Buffer, length: number): Column {
-    return new Column(data, this.starts.subarray(0, length), this.ends.subarray(0, length));
+  column(data: Buffer, from: number, to: number): Column {
+    return new Column(data, this.starts.subarray(from, to), this.ends.subarray(from, to));
   }
 }
 
@@ -41,16 +41,24 @@ interface Header {
   readonly values: Spans;
 }
 
-/** Makes a batch of the events in a message, which stay where they lie. */
+/** Makes batches of the events in a message, which stay where they lie. It starts another where one would be sparse. */
 export class BatchBuilder {
   readonly #data: Buffer;
+  readonly #batches: Batch[] = [];
+  /** Of the whole call. */
   readonly #bodies = new Spans(0);
+  #columns = 0;
+  #cells = 0;
+  /** The rest is of the open batch, which starts at this row of the call. */
+  #first = 0;
   readonly #headers = new Map<string, Header>();
   /** Events tend to have the headers of the one before in the same order, which saves decoding their names. */
-  readonly #lastOrder: Header[] = [];
+  #lastOrder: Header[] = [];
   #position = 0;
   #row = 0;
-  #capacity = 0;
+  #values = 0;
+  /** The rows that each header has room for. */
+  #capacity = 1;
 
   constructor(data: Buffer) {
     this.#data = data;
@@ -58,56 +66,83 @@ export class BatchBuilder {
 
   /** Must announce events before they are added. */
   expect(count: number): void {
-    const needed = this.#row + count;
+    const needed = this.#first + this.#row + count;
     if (count < 0 || needed > this.#data.length)
       throw new Error("a call claims more events than it has bytes");
     if (needed > MOST_EVENTS)
       throw new Error(`a call of ${needed} events is above the limit of ${MOST_EVENTS}`);
-    if (needed <= this.#capacity) return;
-    this.#capacity = Math.max(needed, 2 * this.#capacity);
-    this.#checkHeaders(this.#headers.size);
-    this.#bodies.grow(this.#capacity);
-    for (const { values } of this.#headers.values()) values.grow(this.#capacity);
+    const { length } = this.#bodies.starts;
+    if (needed > length) this.#bodies.resize(Math.max(needed, 2 * length));
   }
 
   header(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
+    if (this.#row >= this.#capacity) this.#grow();
     let header = this.#lastOrder[this.#position];
-    if (!header || !areEqual(this.#data, header.nameStart, header.nameEnd, nameStart, nameEnd))
-      header = this.#lastOrder[this.#position] = this.#headerNamed(nameStart, nameEnd);
-    if (this.#position < MOST_NAMES) this.#position++;
+    if (!header || !areEqual(this.#data, header.nameStart, header.nameEnd, nameStart, nameEnd)) {
+      header = this.#headerNamed(nameStart, nameEnd);
+      this.#lastOrder[this.#position] = header;
+    }
+    if (this.#position < MOST_COLUMNS) this.#position++;
+    this.#values++;
     header.values.set(this.#row, valueStart, valueEnd);
   }
 
   /** Completes an event. */
   body(start: number, end: number): void {
-    this.#bodies.set(this.#row++, start, end);
+    this.#bodies.set(this.#first + this.#row++, start, end);
     this.#position = 0;
+    if (isSparse(this.#row, this.#headers.size, this.#values)) this.#cut();
   }
 
-  finish(): Batch {
+  finish(): Batch[] {
+    if (this.#row > 0) this.#cut();
+    return this.#batches;
+  }
+
+  #grow(): void {
+    this.#capacity = Math.min(GROWTH * this.#row, this.#bodies.starts.length - this.#first);
+    this.#check(this.#headers.size);
+    for (const { values } of this.#headers.values()) values.resize(this.#capacity);
+  }
+
+  /** Closes the batch. The headers of an event that is not complete move to the next. */
+  #cut(): void {
+    const [data, first, length] = [this.#data, this.#first, this.#row];
     const headers = new Map<string, HeaderValues>();
-    for (const [name, { values }] of this.#headers) {
-      const column = values.column(this.#data, this.#row);
-      headers.set(name, isUniform(column) ? column.text(0)! : column);
+    const moved: Parameters<BatchBuilder["header"]>[] = [];
+    for (const [name, { nameStart, nameEnd, values }] of this.#headers) {
+      const [start = 1, end = 0] = [values.starts[length], values.ends[length]];
+      if (start <= end) moved.push([nameStart, nameEnd, start, end]);
+      values.resize(length);
+      const column = values.column(data, 0, length);
+      const stored = isUniform(column) ? column.text(0) : column;
+      if (stored !== undefined) headers.set(name, stored);
     }
-    return new Batch(this.#bodies.column(this.#data, this.#row), headers);
+    this.#batches.push(new Batch(this.#bodies.column(data, first, first + length), headers));
+    this.#cells += length * headers.size;
+    this.#first += length;
+    this.#headers.clear();
+    this.#lastOrder = [];
+    this.#row = this.#values = this.#position = 0;
+    this.#capacity = 1;
+    for (const spans of moved) this.header(...spans);
   }
 
   #headerNamed(nameStart: number, nameEnd: number): Header {
     const name = this.#data.toString("utf8", nameStart, nameEnd);
     let header = this.#headers.get(name);
     if (!header) {
-      this.#checkHeaders(this.#headers.size + 1);
+      if (isSparse(this.#row + 1, this.#headers.size + 1, this.#values + 1)) this.#cut();
+      this.#columns++;
+      this.#check(this.#headers.size + 1);
       this.#headers.set(name, (header = { nameStart, nameEnd, values: new Spans(this.#capacity) }));
     }
     return header;
   }
 
-  #checkHeaders(names: number): void {
-    if (names > MOST_NAMES || names * this.#capacity > MOST_HEADER_CELLS + this.#data.length)
-      throw new Error(
-        `a call of ${this.#capacity} events has too many different header names; send smaller batches`,
-      );
+  #check(names: number): void {
+    if (this.#columns > MOST_COLUMNS || this.#cells + names * this.#capacity > MOST_CELLS + this.#data.length)
+      throw new Error("a call has too many different header names; send smaller batches");
   }
 }
 

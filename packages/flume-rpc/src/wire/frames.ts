@@ -44,6 +44,11 @@ export class MessageSplitter {
     return this.#isMidMessage;
   }
 
+  /** What has arrived of the unfinished message. */
+  get heldBytes(): number {
+    return this.#size;
+  }
+
   /** Throws at a count or length past the limits, and is of no use afterwards. */
   *push(chunk: Buffer): Generator<Message> {
     for (let at = 0; at < chunk.length;) {

@@ -24,7 +24,7 @@ export interface Message {
 export type Method = "append" | "appendBatch";
 
 export interface Responder {
-  /** Throws if the message is malformed. The call's batch shares its memory. */
+  /** Throws if the message is malformed. The call's batches share its memory. */
   read(message: Message): Call;
 }
 
@@ -32,7 +32,8 @@ export interface Call {
   /** Missing if there is nothing to store, as in a handshake. */
   readonly events?: {
     readonly method: Method;
-    readonly batch: Batch;
+    /** In order. There are several only where the events have very different header names. */
+    readonly batches: readonly Batch[];
     readonly sequence?: Sequence | undefined;
   };
   /** The sender does not wait for answers, so once a call has failed the later ones must fail too. */

@@ -2,11 +2,23 @@ import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { constants, createDeflate, createInflate } from "node:zlib";
 import { describeError } from "@millrace/core";
+import { explainTlsError } from "@millrace/tls";
+import type { MemoryShare } from "../memory-budget.ts";
 import { MessageSplitter } from "./frames.ts";
 import { describeMismatch, OPENING_BYTES } from "./mismatch.ts";
 import type { Message, Protocol } from "./protocol.ts";
 
 const ZLIB_CHUNK_BYTES = 64 * 1024;
+const STALL_MS = 30_000;
+/** So much of a whole message is not counted while it waits, so that a full channel disconnects no usual sender. */
+const FREE_WAITING_BYTES = 2 << 20;
+
+/** How a source keeps its clients from holding its memory. */
+interface ReadGuards {
+  readonly memory: MemoryShare;
+  /** The peer has fallen silent in the middle of a message. */
+  readonly onStall: (error: Error) => void;
+}
 
 export interface TransportOptions {
   readonly protocol: Protocol;
@@ -22,13 +34,11 @@ export class Transport {
   readonly output: Writable;
   readonly #input: Readable;
   readonly #options: TransportOptions;
-  readonly #splitter: MessageSplitter;
   #opening = Buffer.alloc(0);
 
   constructor(socket: Socket, options: TransportOptions) {
-    const { protocol, maxMessageBytes, deflateLevel: level } = options;
+    const { deflateLevel: level } = options;
     this.#options = options;
-    this.#splitter = new MessageSplitter(protocol.hasEnvelope, maxMessageBytes);
     this.#input = this.output = socket;
     if (level === undefined) return;
 
@@ -48,19 +58,36 @@ export class Transport {
   }
 
   /** Reads only as fast as it is iterated, and ends when the peer has closed its side. */
-  async *messages(): AsyncGenerator<Message> {
-    for await (const chunk of this.#input.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      if (this.#options.deflateLevel === undefined) this.#note(chunk);
-      for (const message of this.#splitter.push(chunk)) yield message;
+  async *messages(guards?: ReadGuards): AsyncGenerator<Message> {
+    const { protocol, maxMessageBytes, deflateLevel } = this.#options;
+    const splitter = new MessageSplitter(protocol.hasEnvelope, maxMessageBytes);
+    const stall = () =>
+      guards?.onStall(new Error(`it was silent for ${STALL_MS} ms in the middle of a message`));
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      for await (const chunk of this.#input.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+        clearTimeout(timer);
+        if (deflateLevel === undefined) this.#note(chunk);
+        for (const message of splitter.push(chunk)) {
+          guards?.memory.hold(Math.max(0, message.data.length - FREE_WAITING_BYTES));
+          yield message;
+        }
+        guards?.memory.hold(splitter.heldBytes);
+        if (guards && splitter.isMidMessage) timer = setTimeout(stall, STALL_MS);
+      }
+    } finally {
+      clearTimeout(timer);
+      guards?.memory.hold(0);
     }
-    if (this.#splitter.isMidMessage) throw new Error("it closed the connection in the middle of a message");
+    if (splitter.isMidMessage) throw new Error("it closed the connection in the middle of a message");
   }
 
   /** An error's message, with the likely cause if the peer's first bytes show one. */
   explain(error: unknown): string {
     const { protocol, deflateLevel } = this.#options;
-    const mismatch = describeMismatch(this.#opening, protocol.name, deflateLevel !== undefined);
-    return mismatch ? `${mismatch} (${describeError(error)})` : describeError(error);
+    const cause =
+      explainTlsError(error) ?? describeMismatch(this.#opening, protocol.name, deflateLevel !== undefined);
+    return cause ? `${cause} (${describeError(error)})` : describeError(error);
   }
 
   #note(chunk: Buffer): void {
