@@ -38,15 +38,9 @@ importers:
 
   apps/agent:
     dependencies:
-      '@millrace/client':
-        specifier: workspace:^
-        version: link:../../packages/client
       '@millrace/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@millrace/lines':
-        specifier: workspace:^
-        version: link:../../packages/lines
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -54,6 +48,12 @@ importers:
         specifier: 5.0.7
         version: 5.0.7
     devDependencies:
+      '@millrace/client':
+        specifier: workspace:^
+        version: link:../../packages/client
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
       '@millrace/testkit':
         specifier: workspace:^
         version: link:../../packages/testkit
@@ -63,9 +63,15 @@ importers:
       '@millrace/agent':
         specifier: workspace:^
         version: link:../agent
+      '@millrace/client':
+        specifier: workspace:^
+        version: link:../../packages/client
       '@millrace/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
       '@millrace/plugin-avro':
         specifier: workspace:^
         version: link:../../plugins/avro

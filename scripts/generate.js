@@ -13,12 +13,18 @@ const isCheck = process.argv.includes("--check");
 const registry = findInstalledPlugins();
 const plugins = packagesIn("plugins");
 const libraries = new Map(packagesIn("packages").map(({ manifest }) => [manifest.name, manifest]));
+/** All that `plugins add` knows: the plugins, and the libraries that `avro-client` loads when it runs. */
+const addable = [
+  ...plugins.map(({ manifest }) => manifest),
+  libraries.get("@millrace/client"),
+  libraries.get("@millrace/lines"),
+];
 
 updateJson("apps/agent/data/catalogue.json", () =>
   Object.fromEntries(
-    plugins.map(({ manifest }) => [
+    addable.map((manifest) => [
       manifest.name,
-      { provides: manifest.millrace.provides, needs: needsOf(manifest) },
+      { provides: manifest.millrace?.provides ?? {}, needs: needsOf(manifest) },
     ]),
   ),
 );
@@ -30,7 +36,7 @@ updateJson("apps/agent/data/missing-flume-types.json", (missing) =>
 );
 
 updateJson("apps/all/package.json", (all) => {
-  const names = ["@millrace/agent", "@millrace/core", ...plugins.map(({ manifest }) => manifest.name)];
+  const names = ["@millrace/agent", "@millrace/core", ...addable.map(({ name }) => name)];
   return { ...all, dependencies: Object.fromEntries(names.map((name) => [name, "workspace:^"])) };
 });
 

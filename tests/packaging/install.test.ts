@@ -3,14 +3,10 @@ import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { packagesIn } from "../../scripts/workspace.js";
 import { MAIN_JOB_PLUGINS, outside } from "./outside.ts";
-import { ROOT } from "./run.ts";
 
 const WANTED = ["@millrace/agent", ...MAIN_JOB_PLUGINS];
 const { tarballs, registry, env } = inject("published");
-/** The packages that the manual installs for a bare agent. */
-const BARE_AGENT = /tarballs\/millrace-\{(.+)\}/
-  .exec(readFileSync(join(ROOT, "docs/plugins.md"), "utf8"))[1]
-  .split(",");
+const BARE_AGENT = ["agent", "core", "segment-log"];
 
 test.each([
   ["npm", "locally", () => []],
@@ -36,12 +32,18 @@ test("a bare agent names what a config lacks, and adds exactly that", async () =
   const user = outside();
   await user.npm("install", "@millrace/agent");
   expect(user.list("node_modules/@millrace")).toEqual(BARE_AGENT);
+  const installed = Object.keys(JSON.parse(readFileSync(user.at("package-lock.json"), "utf8")).packages);
+  expect(installed).toContain("node_modules/commander");
+  expect(installed.filter((path) => /tls|forge|pkcs|jks|asn1|avro|avsc|thrift|rpc/.test(path))).toEqual([]);
 
   await expect(user.millrace("agent", "-f", "main.conf", "-Ddir=.")).rejects.toThrow(
     'no source type "taildir" is installed; install it with: millrace plugins add @millrace/plugin-taildir\n',
   );
   await expect(user.millrace("validate", "-f", "main.conf", "--plugins-path", "my plugins")).rejects.toThrow(
     `millrace plugins add --dir '${user.at("my plugins")}' @millrace/plugin-file-roll\n`,
+  );
+  await expect(user.millrace("avro-client")).rejects.toThrow(
+    "millrace plugins add @millrace/client @millrace/lines\n",
   );
   expect(await user.plugins()).toEqual([]);
 
@@ -68,6 +70,12 @@ test.each([
   await user.millrace("plugins", "add", "-f", "main.conf", "-Ddir=.", "--from", tarballs);
   expect(await user.plugins()).toEqual(MAIN_JOB_PLUGINS);
   await user.expectMainJob();
+
+  await expect(user.millrace("avro-client")).rejects.toThrow("millrace plugins add @millrace/client\n");
+  expect(await user.millrace("plugins", "add", "@millrace/client", "@millrace/plugin-avro")).toContain(
+    "added @millrace/client\n",
+  );
+  await user.expectAvroHop();
 });
 
 test("the git URL installs millrace and flume-ng with every plugin", async () => {
@@ -78,6 +86,7 @@ test("the git URL installs millrace and flume-ng with every plugin", async () =>
   for (const name of all) expect(await user.millrace("plugins", "docs", name)).toMatch(/^### /);
   await user.expectMainJob("millrace");
   await user.expectMainJob("flume-ng");
+  await user.expectAvroHop();
 });
 
 test("no script runs with npm 10 either, which Node 20 comes with", async () => {

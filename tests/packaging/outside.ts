@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { freePort } from "@millrace/testkit";
 import { expect, inject, onTestFinished } from "vitest";
 import { PNPM } from "../../scripts/workspace.js";
 import { workspace } from "../binary.ts";
@@ -67,6 +68,32 @@ export function outside(extraEnv = {}) {
         at(program, "state"),
       ];
       await user.expectAgent(args, () => String(space.output(`${program}/out`)), lines, program);
+    },
+
+    /** Sends a file with `avro-client` to an agent that writes it into a folder. */
+    async expectAvroHop() {
+      const port = String(await freePort());
+      const config = `a.sources = r
+        a.channels = c
+        a.sinks = k
+        a.sources.r.type = avro
+        a.sources.r.bind = 127.0.0.1
+        a.sources.r.port = ${port}
+        a.sources.r.channels = c
+        a.channels.c.type = file
+        a.channels.c.checkpointDir = ${at("hop-channel/checkpoint")}
+        a.channels.c.dataDirs = ${at("hop-channel/data")}
+        a.sinks.k.type = file_roll
+        a.sinks.k.channel = c
+        a.sinks.k.sink.directory = ${at("hop")}`;
+      const send = ["avro-client", "-H", "127.0.0.1", "-p", port, "-F", space.write("hop.log", "one\ntwo\n")];
+      let isSent = false;
+      const sendAndRead = async () => {
+        if (!isSent) await user.millrace(...send);
+        isSent = true;
+        return String(space.output("hop"));
+      };
+      await user.expectAgent(["-f", space.write("hop.conf", config)], sendAndRead, "one\ntwo\n");
     },
 
     /** Makes a git repository of the checkout as it stands, with what is not yet committed. */

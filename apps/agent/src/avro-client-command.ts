@@ -2,10 +2,11 @@ import { createReadStream, existsSync } from "node:fs";
 import { readdir, readFile, rename, stat } from "node:fs/promises";
 import { isIPv6 } from "node:net";
 import { join } from "node:path";
-import { Client, optionsFromProperties, type ClientOptions } from "@millrace/client";
+import type * as ClientLibrary from "@millrace/client";
 import { Batch, unwatched } from "@millrace/core";
-import { RecordStream } from "@millrace/lines";
+import type * as LinesLibrary from "@millrace/lines";
 import { Properties } from "properties-file/parser";
+import { importOptional } from "./plugin-folders.ts";
 
 const MIB = 1024 * 1024;
 /** A longer line is sent in pieces. */
@@ -25,9 +26,13 @@ type Send = (input: AsyncIterable<Buffer>) => Promise<void>;
 
 /** Sends each line of a file, of a directory's files or of standard input as an event. */
 export async function runAvroClient(flags: AvroClientFlags): Promise<void> {
+  const [library, { RecordStream }] = (await importOptional("avro-client", [
+    "@millrace/client",
+    "@millrace/lines",
+  ])) as [typeof ClientLibrary, typeof LinesLibrary];
   const { filename, dirname, headerFile } = flags;
   const headers = headerFile === undefined ? undefined : await readProperties(headerFile);
-  const client = new Client(await optionsOf(flags));
+  const client = new library.Client(await optionsOf(flags, library));
   // Flume reads a directory as spooldir does, which keeps carriage returns.
   const format = { maxLineBytes: MAX_LINE_BYTES, keepCarriageReturn: dirname !== undefined };
 
@@ -59,7 +64,10 @@ export async function runAvroClient(flags: AvroClientFlags): Promise<void> {
   }
 }
 
-async function optionsOf({ rpcProps, host, port }: AvroClientFlags): Promise<ClientOptions> {
+async function optionsOf(
+  { rpcProps, host, port }: AvroClientFlags,
+  { optionsFromProperties }: typeof ClientLibrary,
+): Promise<ClientLibrary.ClientOptions> {
   if (rpcProps !== undefined)
     return optionsFromProperties(Object.fromEntries(await readProperties(rpcProps)));
   if (host === undefined || port === undefined) throw new Error("give both --host and --port, or --rpcProps");

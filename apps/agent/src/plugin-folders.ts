@@ -1,6 +1,8 @@
 import { constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { discoverPlugins, moduleFolders, Registry, type Kind, type PluginPackage } from "@millrace/core";
 import { adviceFor } from "./plugins/catalogue.ts";
 
@@ -52,6 +54,27 @@ export function findInstalledPlugins(
   });
 }
 
+/** Imports the libraries that only `command` needs, from beside the agent or from the default plugin folder. */
+export async function importOptional(command: string, names: readonly string[]): Promise<unknown[]> {
+  const folders = [...foldersBeside(AGENT), join(defaultPluginFolder(), "node_modules")];
+  const placeOf = (name: string) =>
+    folders.map((folder) => join(folder, name)).find((place) => existsSync(place));
+  const missing = names.filter((name) => !placeOf(name));
+  if (missing.length > 0) {
+    throw new Error(
+      `${command} is not installed; install it with: millrace plugins add ${missing.join(" ")}\n` +
+        "If Millrace came from tarballs, add --from DIR, unless you gave it before.",
+    );
+  }
+  return Promise.all(
+    names.map(async (name): Promise<unknown> => {
+      const place = placeOf(name)!;
+      await provideCore({ place });
+      return import(pathToFileURL(createRequire(join(place, "package.json")).resolve(name)).href);
+    }),
+  );
+}
+
 export function coreVersion(): string {
   const manifest = readFileSync(join(coreSeenFrom(AGENT)!, "package.json"), "utf8");
   return (JSON.parse(manifest) as { version: string }).version;
@@ -65,6 +88,6 @@ function coreSeenFrom(place: string): string | undefined {
   return core && realpathSync(core);
 }
 
-async function provideCore({ place }: PluginPackage): Promise<void> {
+async function provideCore({ place }: Pick<PluginPackage, "place">): Promise<void> {
   if (coreSeenFrom(place) !== coreSeenFrom(AGENT)) await import("./plugins/share-core.ts");
 }

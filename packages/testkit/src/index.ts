@@ -2,6 +2,8 @@ export { freePort } from "./free-port.ts";
 export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.ts";
 
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
+export { checkConfigFilter, type ConfigFilterCheck } from "./checks/config-filter.ts";
+export { checkHttpHandler, type HttpHandlerCheck } from "./checks/http-handler.ts";
 export { checkDeserializer, type DeserializerCheck } from "./checks/deserializer.ts";
 export { checkInterceptor, type InterceptorCheck } from "./checks/interceptor.ts";
 export type { CheckOptions, Keys, Sandbox } from "./checks/options.ts";

@@ -4,11 +4,11 @@ type TypesByKind = Readonly<Partial<Record<string, readonly string[]>>>;
 
 interface CatalogueEntry {
   readonly provides: TypesByKind;
-  /** The other packages of ours that it depends on, however indirectly. Core is not among them. */
+  /** The other packages of ours that it depends on, however indirectly. Peers are not among them. */
   readonly needs: readonly string[];
 }
 
-/** Millrace's own plugins, by package name. The file is generated from their manifests. */
+/** Millrace's own plugins and optional libraries, by package name. The file is generated from their manifests. */
 export function readCatalogue(): Map<string, CatalogueEntry> {
   return new Map(Object.entries(readData("catalogue.json") as Record<string, CatalogueEntry>));
 }
@@ -31,7 +31,7 @@ function lists(types: TypesByKind, kind: string, type: string): boolean {
   return types[kind]?.some((name) => name.toLowerCase() === type.toLowerCase()) ?? false;
 }
 
-function quoted(path: string): string {
+export function quoted(path: string): string {
   return /^[\w@./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 

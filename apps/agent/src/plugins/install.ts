@@ -27,6 +27,7 @@ export async function addPlugins(
   const folder = new PluginFolder(flags.dir ?? defaultPluginFolder());
   if (specs.length > 0) install(folder, specs, flags.from);
   if (hasConfig) await installForConfig(folder, flags, java);
+  folder.rememberTarballs(flags.from);
   if (folder.path !== defaultPluginFolder()) console.log(`Run the agent with --plugins-path ${folder.path}`);
 }
 
@@ -44,7 +45,8 @@ export function removePlugins(names: readonly string[], { dir = defaultPluginFol
   for (const name of names) console.log(`removed ${name}`);
 }
 
-function install(folder: PluginFolder, specs: readonly string[], tarballs: string | undefined): void {
+function install(folder: PluginFolder, specs: readonly string[], from: string | undefined): void {
+  const tarballs = from ?? folder.tarballs();
   const catalogue = readCatalogue();
   const located = specs.flatMap((spec) => {
     const needs = catalogue.get(spec)?.needs;
@@ -52,14 +54,18 @@ function install(folder: PluginFolder, specs: readonly string[], tarballs: strin
   });
   const before = { names: folder.names(), plugins: folder.plugins() };
   folder.install([...new Set(located)]);
+  folder.rememberTarballs(from);
 
   const plugins = folder.plugins();
-  const libraries = [...catalogue.values()].flatMap(({ needs }) => needs);
+  const libraries = [...catalogue].flatMap(([name, { needs }]) => [name, ...needs]);
   const expected = [...before.names, ...libraries, ...plugins.map(({ name }) => name)];
   for (const name of folder.names().filter((each) => !expected.includes(each))) {
     console.error(
       `warning: ${name} is installed, but is no plugin: its package.json has no "millrace" field`,
     );
+  }
+  for (const name of specs) {
+    if (catalogue.has(name) && !plugins.some((plugin) => plugin.name === name)) console.log(`added ${name}`);
   }
   for (const { name, version, apiVersion } of plugins) {
     if (before.plugins.some((old) => old.name === name && old.version === version)) continue;

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { discoverPlugins, type PluginPackage } from "@millrace/core";
 
@@ -25,10 +25,12 @@ const RELATIVE_PATH = /^\.|^(?![@~])[^:]*(\/[^:]*|\.(tgz|tar|tar\.gz))$/;
 export class PluginFolder {
   readonly path: string;
   readonly #manifest: string;
+  readonly #tarballsNote: string;
 
   constructor(path: string) {
     this.path = resolve(path);
     this.#manifest = join(this.path, "package.json");
+    this.#tarballsNote = join(this.path, "millrace-tarballs.txt");
   }
 
   /** The packages that were asked for, as opposed to their dependencies. */
@@ -42,6 +44,21 @@ export class PluginFolder {
 
   plugins(): PluginPackage[] {
     return discoverPlugins([join(this.path, "node_modules")]);
+  }
+
+  /** The folder that Millrace's own packages last came from, if it was not a registry. */
+  tarballs(): string | undefined {
+    return existsSync(this.#tarballsNote)
+      ? readFileSync(this.#tarballsNote, "utf8").replace(/\r?\n$/, "")
+      : undefined;
+  }
+
+  /** An empty name forgets the folder, and none changes nothing. */
+  rememberTarballs(folder: string | undefined): void {
+    if (folder === undefined) return;
+    if (folder === "") return rmSync(this.#tarballsNote, { force: true });
+    mkdirSync(this.path, { recursive: true });
+    writeFileSync(this.#tarballsNote, `${resolve(folder)}\n`);
   }
 
   install(specs: readonly string[]): void {

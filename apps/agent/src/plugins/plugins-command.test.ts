@@ -186,3 +186,29 @@ test.each(DOCUMENTED)("the README of %s has a valid example of it", async (folde
   ).toBe(true);
   expect((await millrace("validate", "--strict", "-f", write("a.conf", example))).stdout).toMatch(/^valid:/m);
 });
+
+test("add remembers its folder of tarballs until it is given another or none", async () => {
+  const { millrace, run, writePlugin, at } = setUp();
+  writePlugin("audit");
+  await millrace("plugins", "add", "./audit", "--from", "gone");
+  expect((await millrace("plugins", "add", "@millrace/plugin-null")).stderr).toContain(
+    `${at("gone")} does not exist`,
+  );
+  await millrace("plugins", "add", "./audit", "--from", "audit");
+  await millrace("plugins", "add", "@millrace/plugin-null", "--from", "mistyped");
+  expect((await millrace("plugins", "add", "@millrace/plugin-null")).stderr).toContain(
+    `${at("audit")} holds no tarball`,
+  );
+  await millrace("plugins", "add", "./audit", "--from", "");
+  const add = run(["plugins", "add", "@millrace/plugin-null"], {
+    npm_config_offline: "true",
+    npm_config_cache: at("cache"),
+  });
+  await add.exited;
+  expect(add.stderr).toContain("npm could not install @millrace/plugin-null");
+}, 60_000);
+
+test("a new plugin's next steps add what its example needs", async () => {
+  const { stdout } = await setUp().millrace("plugins", "new", "audit", "--kind", "sink");
+  expect(stdout).toContain("  millrace plugins add -f example.conf\n  millrace agent");
+});

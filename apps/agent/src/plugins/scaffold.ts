@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { API_VERSION } from "@millrace/core";
 import { coreVersion } from "../plugin-folders.ts";
-import { adviceFor } from "./catalogue.ts";
+import { adviceFor, quoted } from "./catalogue.ts";
 import { tarballOf } from "./tarballs.ts";
 
 const TEMPLATES = join(import.meta.dirname, "../../templates");
@@ -48,6 +48,7 @@ export function scaffold(name: string, { kind, from }: ScaffoldFlags): void {
   cd ${folder}
   npm install
   npm test
+  millrace plugins add -f example.conf${from ? ` --from ${quoted(resolve(from))}` : ""}
   millrace agent -f example.conf`);
 }
 

@@ -123,3 +123,14 @@ describe.concurrent("a sink", () => {
     await expect(check(flaw)).rejects.toThrow(/leaves no handle open: the file .*out/);
   });
 });
+
+test("a sink is given the sequence of what it writes", async () => {
+  const sequences = [];
+  await check((_, sound) => ({
+    write(batch, _signal, sequence) {
+      if (sequence) sequences.push(sequence);
+      sound.write(batch);
+    },
+  }));
+  expect(sequences).not.toEqual([]);
+}, 60_000);

@@ -190,7 +190,7 @@ class SinkTrial {
       ...(sink.batchSize !== undefined && { batchSize: sink.batchSize }),
       ...(sink.timeoutMs !== undefined && { timeoutMs: sink.timeoutMs }),
       start: (recovery) => faults.around("start", () => sink.start?.(stored(recovery))),
-      write: (batch, signal) => faults.around("write", () => sink.write(batch, signal)),
+      write: (...args) => faults.around("write", () => sink.write(...args)),
       ...(sink.sync && { sync: () => faults.around("sync", () => sink.sync!()) }),
       ...(sink.sync &&
         sink.committed && { committed: (state) => faults.around("committed", () => sink.committed!(state)) }),

@@ -1,7 +1,9 @@
 import { Batch, Column, definePlugin, definerOf, z } from "@millrace/core";
 import { expect, test } from "vitest";
 import {
+  checkConfigFilter,
   checkDeserializer,
+  checkHttpHandler,
   checkInterceptor,
   checkSelector,
   checkSerializer,
@@ -112,4 +114,42 @@ test.each([
   ["counts ends from where it resumed", { endsAt: (end, from) => end - from }, /past the previous cursor/],
 ])("a deserializer that %s fails", async (_, flaw, message) => {
   await expect(checkWords(flaw)).rejects.toThrow(message);
+});
+
+const batchOf = (texts) => Batch.from(texts.map((body) => ({ body })));
+const shared = [];
+
+test.each([
+  ["drops an event", (texts) => [batchOf(texts.slice(1))], /3 of 28 events were lost/],
+  ["shares its result between requests", (texts) => ((shared[0] = batchOf(texts)), shared), /were lost/],
+  ["lets its parser's error out", (texts) => [batchOf(texts)], /an empty body failed.*answered with 500/],
+])("an HTTP handler that %s fails", async (_, batchesOf, message) => {
+  const create = () => ({ events: ({ body }) => batchesOf(JSON.parse(body)) });
+  const request = (texts) => ({ body: JSON.stringify(texts) });
+  await expect(checkHttpHandler({ ...sample("http_handler", create), request })).rejects.toThrow(message);
+});
+
+const values = { USER_NAME: "alice", PASSWORD: "s3cret é" };
+
+test.each([
+  ["env", {}],
+  ["external", { command: "printenv" }],
+])("the %s config filter passes", async (type, config) => {
+  const env = { ...values, PATH: process.env.PATH };
+  expect(await checkConfigFilter({ type, config, env, values })).toHaveLength(3);
+});
+
+function tellAll(key) {
+  if (Object.hasOwn(values, key)) return values[key];
+  throw new Error(`no ${key} in ${JSON.stringify(values)}`);
+}
+
+test.each([
+  ["cuts a value short", (key) => values[key]?.split?.(" ")[0], /another value for PASSWORD/],
+  ["reads inherited keys", (key) => values[key], /gave a value for constructor/],
+  ["quotes secrets in an error", tellAll, /its error holds a value/],
+])("a config filter that %s fails", async (_, lookUp, message) => {
+  await expect(checkConfigFilter({ ...sample("config_filter", () => ({ lookUp })), values })).rejects.toThrow(
+    message,
+  );
 });
