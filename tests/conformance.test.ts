@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Registry } from "@millrace/core";
 import { checkInterceptor, checkSelector, checkSerializer, checkSinkProcessor } from "@millrace/testkit";
@@ -80,5 +80,13 @@ test("every plugin runs the conformance checks", () => {
   const plugins = join(import.meta.dirname, "../plugins");
   const has = (name, file) => existsSync(join(plugins, name, file));
   const packages = readdirSync(plugins).filter((name) => has(name, "package.json"));
-  expect(packages.filter((name) => !has(name, "src/conformance.test.ts"))).toEqual([]);
+  const callsCheck = (name) =>
+    readdirSync(join(plugins, name, "src"), { recursive: true })
+      .filter((file) => file.endsWith(".test.ts"))
+      .some((file) =>
+        /\bcheck(Source|Channel|Sink|Interceptor)\(/.test(
+          readFileSync(join(plugins, name, "src", file), "utf8"),
+        ),
+      );
+  expect(packages.filter((name) => !callsCheck(name))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Batch, batchesFrom, describeError, type EventInput, type Rejection } from "@millrace/core";
+import { Batch, batchesFrom, describeError, type EventInput, rejectionOf } from "@millrace/core";
 import { avroProtocol, SENDER_DEFAULTS, thriftProtocol, TRANSIENT_PREFIX } from "@millrace/flume-rpc";
 import { Host } from "./host.ts";
 import { checkOptions, parseAddress, type ClientOptions } from "./options.ts";
@@ -129,7 +129,7 @@ export class Client {
             await connection.send(part, { id: this.#id, first: first + row, floor });
             row += part.length;
           } catch (error) {
-            const [tooLarge] = (error as { rejection?: Rejection }).rejection?.rows ?? [];
+            const [tooLarge] = rejectionOf(error)?.rows ?? [];
             if (tooLarge === undefined) throw error;
             if (tooLarge > 0) most = tooLarge;
             else refuse(row++, new RangeError(describeError(error)));

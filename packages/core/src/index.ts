@@ -16,6 +16,7 @@ export {
   describeError,
   errorCode,
   rejectEvents,
+  rejectionOf,
   retryAfter,
   stopComponent,
   type Rejection,

@@ -1,6 +1,6 @@
 import { defineSource, field, JavaZone, z, type Source, type SourceContext } from "@millrace/core";
 import { readSocket, tcpFields, TcpListener } from "@millrace/listener";
-import { checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
+import { adviseTls, checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
 import { commonConfig, singlePortSettings } from "./config.ts";
 import { checkFormat, formatFields } from "./custom-format.ts";
 import { MULTIPORT } from "./dialect.ts";
@@ -22,6 +22,7 @@ const tcpConfig = commonConfig.extend({
 export const syslogTcp = defineSource({
   type: "syslogtcp",
   aliases: ["org.apache.flume.source.SyslogTcpSource"],
+  advise: adviseTls,
   config: z
     .object({ port: field.port().describe("The TCP port."), ...tcpConfig.shape, ...formatFields })
     .superRefine(checkServerTls)
@@ -38,6 +39,7 @@ const isUtf8Field = () =>
 export const multiportSyslogTcp = defineSource({
   type: "multiport_syslogtcp",
   aliases: ["org.apache.flume.source.MultiportSyslogTCPSource"],
+  advise: adviseTls,
   config: z
     .object({
       ports: field.parsed({ syntax: "word", shape: "ports" }, portsIn).describe("The TCP ports."),

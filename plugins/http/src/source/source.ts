@@ -1,6 +1,6 @@
 import { defineSource } from "@millrace/core";
 import { TcpListener } from "@millrace/listener";
-import { loadServerTls } from "@millrace/tls";
+import { adviseTls, loadServerTls } from "@millrace/tls";
 import { sourceConfig } from "./config.ts";
 import { HttpServer } from "./server.ts";
 
@@ -8,6 +8,7 @@ export const httpSource = defineSource({
   type: "http",
   aliases: ["org.apache.flume.source.http.HTTPSource"],
   config: sourceConfig,
+  advise: adviseTls,
   create(config, context) {
     const server = new HttpServer(config, context);
     const listener = new TcpListener(
