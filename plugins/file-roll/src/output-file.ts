@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { SharedRuns, syncDirectory, writeFully } from "@millrace/core";
 
 /** How far appends may run ahead of the disk. */
-const WRITE_BEHIND_BYTES = 2 * 1024 * 1024;
+const WRITE_BEHIND_BYTES = 4 * 1024 * 1024;
 
 /** A file that a sink has not finished, and how much of it is committed. */
 export type FileState = { readonly path: string; readonly inode: string; readonly length: number };

@@ -35,7 +35,7 @@ function spool(keys = {}, plugins = []) {
     .map(([key, value]) => `a.sources.r.${key} = ${value}\n`)
     .join("");
   const names = () =>
-    readdirSync(at(), { recursive: true })
+    readdirSync(at(), { recursive: true, encoding: "utf8" })
       .filter(
         (name) => !name.startsWith(".flumespool") && statSync(at(name), { throwIfNoEntry: false })?.isFile(),
       )
@@ -404,7 +404,7 @@ describe("other deserializers", () => {
       create: () => ({
         async *read(input, { position, state = 0 }) {
           for (let pair; (pair = await input.read(position, 2)).length === 2;) {
-            const batch = Batch.from([{ body: `${state++}:${pair}` }]);
+            const batch = Batch.from([{ body: `${String(state++)}:${String(pair)}` }]);
             position += 2;
             yield { batch, ends: Float64Array.of(position), next: { position, state } };
           }

@@ -20,7 +20,7 @@ async function serve(answer, defer = onTestFinished) {
     if (status) response.writeHead(status, headers).end("said the server");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  defer(() => void server.close().closeAllConnections());
+  defer(() => server.close().closeAllConnections());
   const stored = () => requests.filter(({ status }) => status < 300).map(({ body }) => body);
   return { requests, stored, endpoint: `http://127.0.0.1:${server.address().port}/in` };
 }
