@@ -14,7 +14,7 @@ import { readAt, SAMPLE_BYTES, sampleOf, startsWithSample, type Fingerprint } fr
 import { GzipCursor } from "./gzip.ts";
 import type { TailedFile } from "./tailed-file.ts";
 
-const BLOCK_BYTES = 1024 * 1024;
+const BLOCK_BYTES = 1408 * 1024;
 /** A smaller read takes less time than handing it to another thread. */
 const INLINE_READ_BYTES = 64 * 1024;
 /** So many zero bytes in place of a line are a hole. At the start of a file, fewer are. */

@@ -17,7 +17,7 @@ export const HANDOVER_BYTES = 16 * MIB;
 export const UNCOMMITTED_BYTES = 20 * MIB;
 
 /** So much written is worth a sync of its own, however recent the last one. */
-export const SYNC_BYTES = 4 * MIB;
+export const SYNC_BYTES = 6 * MIB;
 
 /** Small batches are joined into one write up to this size. */
 export const JOIN_BYTES = 256 * 1024;
