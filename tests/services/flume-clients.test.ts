@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { workspace } from "../binary.ts";
 import { expectInEach, KEYSTORE, mapValues, properties, startReceiver } from "./flume/agents.ts";
 import { TRUSTSTORE, withPorts, writeLog } from "./flume/agents.ts";
-import { withFlumeJars } from "./flume/flume.js";
+import { withFlumeJars } from "./flume/service.js";
 
 const DEFLATE = { "compression-type": "deflate" };
 const THRIFT = { "client.type": "thrift" };

@@ -1,26 +1,20 @@
 // Starts one service in the foreground, for a person to try things against.
+// A service is a folder whose service.js exports `playground`, which returns the command and its arguments.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join, resolve } from "node:path";
-import { fetchFlume, FLUME_HOME, flumeAgent } from "./flume/flume.js";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 
-/** Each fetches what it needs and returns its command. */
-const services = {
-  flume(config) {
-    fetchFlume();
-    console.error(`FLUME_HOME=${FLUME_HOME}`);
-    if (config) return ["java", flumeAgent(resolve(process.env.INIT_CWD ?? ".", config))];
-    console.error("Flume will log what it gets on 127.0.0.1: Avro on 4141, Thrift on 4142, HTTP on 4143.");
-    return ["java", flumeAgent(join(import.meta.dirname, "flume/playground.conf"))];
-  },
-};
+const services = readdirSync(import.meta.dirname).filter((folder) =>
+  existsSync(join(import.meta.dirname, folder, "service.js")),
+);
 
-const [name, config] = process.argv.slice(2);
+const [name, ...args] = process.argv.slice(2);
 try {
-  if (!Object.hasOwn(services, name))
-    throw new Error(`Usage: npm run service -- ${Object.keys(services).join("|")} [CONFIG]`);
-  const service = spawn(...services[name](config), { stdio: "inherit" });
+  if (!services.includes(name)) throw new Error(`Usage: npm run service -- ${services.join("|")}`);
+  const { playground } = await import(`./${name}/service.js`);
+  const service = spawn(...(await playground(...args)), { stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => service.kill());
   const [code] = await once(service, "exit");
   process.exitCode = service.killed ? 0 : (code ?? 1);

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import base from "../../vitest.config.ts";
 
@@ -6,8 +7,10 @@ export default defineConfig(({ mode }) => ({
   test: {
     ...base.test,
     include: [mode === "full" ? "tests/services/**/*.test.ts" : "tests/services/*.test.ts"],
-    globalSetup: "tests/services/fetch.js",
+    // Each file may start several JVMs.
+    maxWorkers: availableParallelism(),
     testTimeout: 180_000,
+    hookTimeout: 300_000,
     expect: { poll: { timeout: 40_000, interval: 50 } },
   },
 }));

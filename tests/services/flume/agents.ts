@@ -6,7 +6,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { freePort } from "@millrace/testkit";
 import { expect, onTestFailed, onTestFinished } from "vitest";
-import { flumeAgent } from "./flume.js";
+import { flumeAgent } from "./service.js";
 
 const STORES = join(import.meta.dirname, "../../../packages/tls/fixtures");
 export const KEYSTORE = { ssl: true, keystore: `${STORES}/store.jks`, "keystore-password": "store-secret" };
