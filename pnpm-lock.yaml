@@ -84,6 +84,9 @@ importers:
       '@millrace/plugin-file-roll':
         specifier: workspace:^
         version: link:../../plugins/file-roll
+      '@millrace/plugin-hdfs':
+        specifier: workspace:^
+        version: link:../../plugins/hdfs
       '@millrace/plugin-http':
         specifier: workspace:^
         version: link:../../plugins/http
@@ -165,6 +168,12 @@ importers:
         specifier: 1.6.0
         version: 1.6.0
 
+  packages/files:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/flume-rpc:
     dependencies:
       '@millrace/listener':
@@ -211,6 +220,9 @@ importers:
       '@millrace/core':
         specifier: workspace:^
         version: link:../core
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../files
 
   packages/tls:
     dependencies:
@@ -261,6 +273,19 @@ importers:
         version: link:../../packages/testkit
 
   plugins/file-roll:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/hdfs:
+    dependencies:
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../../packages/files
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

@@ -3,6 +3,7 @@ export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.t
 
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
 export { checkConfigFilter, type ConfigFilterCheck } from "./checks/config-filter.ts";
+export { checkFileSystem, type FileSystemCheck } from "./checks/file-system.ts";
 export { checkHttpHandler, type HttpHandlerCheck } from "./checks/http-handler.ts";
 export { checkDeserializer, type DeserializerCheck } from "./checks/deserializer.ts";
 export { checkInterceptor, type InterceptorCheck } from "./checks/interceptor.ts";

@@ -1,0 +1,94 @@
+import { constants, createReadStream } from "node:fs";
+import { lstat, open, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { errorCode, makeDirectory, syncDirectory, unlessMissing } from "@millrace/core";
+import {
+  fileError,
+  type ByteRange,
+  type CreateOptions,
+  type EditableFileSystem,
+  type FileStatus,
+  type FileWriter,
+} from "./file-system.ts";
+import { LocalWriter } from "./local-writer.ts";
+
+const READ_BYTES = 1024 * 1024;
+
+export class LocalFileSystem implements EditableFileSystem {
+  readonly isObjectStore = false;
+
+  async create(path: string, { overwrite }: CreateOptions = {}): Promise<FileWriter> {
+    const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
+    const openFile = () => open(path, flags | (overwrite ? constants.O_TRUNC : constants.O_EXCL));
+    const handle = await unlessMissing(openFile());
+    if (!handle) await this.makeDirectory(dirname(path));
+    return new LocalWriter(path, handle ?? (await openFile()), undefined);
+  }
+
+  async append(path: string): Promise<FileWriter> {
+    const { size } = await stat(path);
+    return new LocalWriter(path, await open(path, constants.O_WRONLY | constants.O_APPEND), size);
+  }
+
+  async truncate(path: string, length: number): Promise<void> {
+    const isLonger = (await stat(path)).size > length;
+    const file = await open(path, isLonger ? "r+" : "r");
+    try {
+      if (isLonger) await file.truncate(length);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    await syncDirectory(dirname(path));
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    // Node has no rename that refuses to replace.
+    if (await unlessMissing(lstat(to))) throw fileError("EEXIST", to);
+    await rename(from, to);
+    for (const directory of new Set([dirname(to), dirname(from)])) await syncDirectory(directory);
+  }
+
+  async makeDirectory(path: string): Promise<void> {
+    await makeDirectory(path, 0o777).catch((cause: unknown) => {
+      // From `create`, this code would mean that another name is worth trying.
+      throw errorCode(cause) === "EEXIST" ? new Error(`${path} is not a directory`) : cause;
+    });
+  }
+
+  async delete(path: string, { recursive = false } = {}): Promise<boolean> {
+    const stats = await unlessMissing(lstat(path));
+    if (!stats) return false;
+    await (stats.isDirectory() && !recursive ? rmdir(path) : rm(path, { recursive }));
+    await syncDirectory(dirname(path));
+    return true;
+  }
+
+  async status(path: string): Promise<FileStatus | undefined> {
+    const stats = await unlessMissing(stat(path, { bigint: true }));
+    return (
+      stats && {
+        name: basename(path),
+        isDirectory: stats.isDirectory(),
+        length: Number(stats.size),
+        modifiedMs: Number(stats.mtimeMs),
+        id: String(stats.ino),
+      }
+    );
+  }
+
+  async list(path: string): Promise<FileStatus[]> {
+    const entries = await Promise.all((await readdir(path)).map((name) => this.status(join(path, name))));
+    return entries.filter((entry) => entry !== undefined);
+  }
+
+  async *read(path: string, { start = 0, end = Infinity }: ByteRange = {}): AsyncIterable<Uint8Array> {
+    if (start < end) yield* createReadStream(path, { start, end: end - 1, highWaterMark: READ_BYTES });
+  }
+
+  async url(path: string): Promise<string> {
+    return `file://${resolve(path)}`;
+  }
+
+  async close(): Promise<void> {}
+}
