@@ -17,16 +17,16 @@ import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
 import { SharedRuns, unwatched, type Condition } from "../util/async.ts";
 import { endOf, entriesFrom } from "./batch-log.ts";
+import { ChannelIntake } from "./channel-intake.ts";
 import type { Recovered } from "./channel-recovery.ts";
+import { HeldStreams } from "./held-streams.ts";
 import type { Ledger, SinkRecord } from "./ledger.ts";
 import { Milestones } from "./milestones.ts";
 import { RangeSet } from "./range-set.ts";
 import { ReadAhead } from "./read-ahead.ts";
-import { RemoteStreams, remoteStreamOf } from "./remote-streams.ts";
-import { Room } from "./room.ts";
 import type { SavingStore } from "./saving-store.ts";
-import { LEDGER_INTERVAL_BYTES, SOURCE_WINDOW_BYTES, weightOf } from "./sizes.ts";
-import { noteOf, spanOf, spanOfNote, StreamRanges, type Span } from "./stream-ranges.ts";
+import { LEDGER_INTERVAL_BYTES } from "./sizes.ts";
+import { spanOf, spanOfNote, type Span } from "./stream-ranges.ts";
 
 /** A take transaction, to be committed or rolled back. Several may be open. */
 export interface Lease {
@@ -54,47 +54,41 @@ export interface ChannelParts extends Recovered {
 export class Channel {
   readonly changed: Condition;
   readonly #parts: ChannelParts;
-  readonly #room: Room;
+  readonly #intake: ChannelIntake;
   readonly #readAhead = new ReadAhead();
   readonly #available: RangeSet;
-  /** The stream ranges that were ever put here. The safe ones among them are `#parts.streams`. */
-  readonly #seen: StreamRanges;
-  readonly #remote: RemoteStreams;
-  readonly #stored = new Milestones();
+  readonly #held: HeldStreams;
   readonly #safe = new Milestones();
-  readonly #appends = new SharedRuns(() => this.#append());
   readonly #ledgerWrites = new SharedRuns(() => this.#writeLedger());
   readonly #releases = new SharedRuns(() => this.#release());
   readonly #closing = new AbortController();
   #feeders: readonly string[] | null = null;
-  #enqueued: number;
-  #admitted: number;
-  #unstored: Entry[] = [];
-  #unstoredWeight = 0;
   #weightSinceLedger = 0;
   #releasable = 0;
   #unrecordedCommits = 0;
   #isTaking = false;
   #isAllOnDisk = false;
-  #fullTimer: NodeJS.Timeout | undefined;
 
   constructor(parts: ChannelParts) {
     const { store, next, outstanding, streams, monitor } = parts;
     this.#parts = parts;
     this.changed = parts.changed;
-    this.#room = new Room(store.limits);
-    this.#room.occupy(outstanding.size, 0);
+    this.#intake = new ChannelIntake({
+      limits: store.limits,
+      next,
+      monitor,
+      closing: this.#closing.signal,
+      append: (entries) => this.#persist(() => store.append(entries), "EventPutErrorCount"),
+      onStored: (entries, weight) => this.#onStored(entries, weight),
+    });
     this.#available = new RangeSet(outstanding.toJSON());
-    this.#seen = new StreamRanges(streams.toJSON());
-    this.#remote = new RemoteStreams(Object.keys(streams.toJSON()));
-    this.#enqueued = this.#admitted = next;
-    this.#stored.advance(next);
+    this.#held = new HeldStreams(streams);
     this.#safe.advance(next);
     monitor.set("ChannelCapacity", store.limits.events);
     if (monitor.state !== "running" && monitor.state !== "full")
       monitor.count("EventBacklogAtStartCount", outstanding.size);
     this.#countLost(parts.missing);
-    this.#admit();
+    this.#intake.occupy(outstanding.size, 0);
   }
 
   get limits(): ChannelLimits {
@@ -116,31 +110,26 @@ export class Channel {
 
   /** The events that were put and are not yet delivered. */
   get backlog(): number {
-    return this.#parts.outstanding.size + this.#enqueued - this.#stored.value;
+    return this.#parts.outstanding.size + this.#intake.enqueued - this.#intake.stored.value;
   }
 
   /** A healthy store has all that it can handle for the moment. */
   get isBehind(): boolean {
-    return this.#unstoredWeight > SOURCE_WINDOW_BYTES.durable && this.#parts.monitor.state !== "failing";
+    return this.#intake.isBehind && this.#parts.monitor.state !== "failing";
   }
 
   /** Roughly the memory of what was put and is not yet stored. */
   get waitingWeight(): number {
-    return this.#room.waitingWeight + this.#unstoredWeight;
+    return this.#intake.waitingWeight;
   }
 
   hasRoomFor(batch: Batch): boolean {
-    return this.#room.fits(batch) && this.#parts.monitor.state !== "failing";
+    return this.#intake.fits(batch) && this.#parts.monitor.state !== "failing";
   }
 
   /** Notes that another agent is sending, and that what lies below its floor need never be taken from it again. */
   hear(sequence: Sequence): void {
-    const stream = remoteStreamOf(sequence);
-    const expired = this.#remote.hear(stream);
-    for (const ranges of [this.#seen, this.#parts.streams]) {
-      ranges.add([stream, 0, sequence.floor]);
-      for (const old of expired) ranges.forget(old);
-    }
+    this.#held.hear(sequence);
   }
 
   /**
@@ -152,19 +141,13 @@ export class Channel {
       const refused = unwatched(Promise.reject(new Error("the channel is closed")));
       return { accepted: refused, safe: refused };
     }
-    const before = this.#enqueued;
-    for (const part of this.#seen.unseen(batch)) {
-      if (part.length === 0) continue;
-      this.#seen.add(spanOf(part));
-      this.#room.enqueue(part.compact(), isWhole);
-      this.#enqueued += part.length;
-    }
+    const before = this.#intake.enqueued;
+    this.#intake.enqueue(this.#held.claim(batch), isWhole);
     this.#parts.monitor.count("EventPutAttemptCount", batch.length);
-    this.#parts.monitor.count("EventRepeatDroppedCount", batch.length - (this.#enqueued - before));
-    this.#admit();
+    this.#parts.monitor.count("EventRepeatDroppedCount", batch.length - (this.#intake.enqueued - before));
     // A dropped repeat waits for all that is ahead of it, and so for the copy that is held.
-    const accepted = this.#stored.reaching(this.#enqueued);
-    return { accepted, safe: this.isDurable ? accepted : this.#safe.reaching(this.#enqueued) };
+    const accepted = this.#intake.stored.reaching(this.#intake.enqueued);
+    return { accepted, safe: this.isDurable ? accepted : this.#safe.reaching(this.#intake.enqueued) };
   }
 
   /** Leases the oldest available events: at most `limit`, unless the next ones share a position. */
@@ -190,16 +173,14 @@ export class Channel {
   written(lease: Lease): void {
     if (lease.isWritten) return;
     lease.isWritten = true;
-    this.#room.occupy(lease.from - lease.to, -lease.bytes);
-    this.#admit();
+    this.#intake.occupy(lease.from - lease.to, -lease.bytes);
     this.changed.notify();
   }
 
   /** The events return to the head of the channel in their old order. */
   rollback(lease: Lease): void {
-    if (lease.isWritten) this.#room.occupy(lease.to - lease.from, lease.bytes);
+    if (lease.isWritten) this.#intake.occupy(lease.to - lease.from, lease.bytes);
     this.#available.add(lease.from, lease.to);
-    this.#admit();
     this.changed.notify();
   }
 
@@ -240,82 +221,39 @@ export class Channel {
 
   /** Forgets what lies below the checkpoints that a source has saved. */
   prune(floorOf: (stream: string) => number): void {
-    this.#seen.prune(floorOf);
-    this.#parts.streams.prune(floorOf);
+    this.#held.prune(floorOf);
   }
 
   /** Stores or saves every undelivered event, limits or not, and returns how many are lost. */
   async close(): Promise<number> {
     const { store, ledger, monitor } = this.#parts;
     this.#closing.abort();
-    clearTimeout(this.#fullTimer);
     const attempt = (step: Promise<void>) => step.catch((error: unknown) => monitor.failed(error));
-    this.#admit();
-    await attempt(this.#appends.request());
+    await attempt(this.#intake.flush());
     await this.#releases.idle();
-    const onDiskTo = store.durable ? this.#stored.value : await this.#save(store);
-    this.#isAllOnDisk = onDiskTo === this.#enqueued;
-    const notKept = [...this.#unstored];
-    if (onDiskTo < this.#stored.value)
+    const onDiskTo = store.durable ? this.#intake.stored.value : await this.#save(store);
+    this.#isAllOnDisk = onDiskTo === this.#intake.enqueued;
+    const notKept = [...this.#intake.unstored];
+    if (onDiskTo < this.#intake.stored.value)
       for await (const entry of entriesFrom(store, onDiskTo)) notKept.push(entry);
     await attempt(this.#ledgerWrites.request().then(() => this.#safe.advance(onDiskTo)));
     await Promise.all([attempt(store.close()), attempt(ledger.close())]);
     const error = new Error("the channel was closed before it could store the events");
-    this.#stored.abandon(error);
+    this.#intake.stored.abandon(error);
     this.#safe.abandon(error);
     // Events with an origin were never safe, so their source will read them again.
     return notKept.reduce((sum, { batch }) => sum + (batch.origin ? 0 : batch.length), 0);
   }
 
   get #head(): number {
-    return this.#parts.outstanding.first?.[0] ?? this.#stored.value;
+    return this.#parts.outstanding.first?.[0] ?? this.#intake.stored.value;
   }
 
-  #admit(): void {
-    const { monitor, store } = this.#parts;
-    const before = this.#admitted;
-    for (
-      let batch;
-      (batch = this.#room.admit(this.#closing.signal.aborted));
-      this.#admitted += batch.length
-    ) {
-      this.#unstored.push({ first: this.#admitted, batch, note: noteOf(batch) });
-      this.#unstoredWeight += weightOf(batch);
-    }
-    if (this.#admitted > before) {
-      this.#appends.request().catch((error: unknown) => monitor.failed(error));
-      if (monitor.state === "full") monitor.running();
-    }
-    if (this.#room.waitingWeight > 0) this.#watchForFull();
-    monitor.set("ChannelSize", this.#room.events);
-    monitor.set("ChannelFillPercentage", (100 * this.#room.events) / store.limits.events);
-  }
-
-  #watchForFull(): void {
-    if (this.#fullTimer) return;
-    const admitted = this.#admitted;
-    this.#fullTimer = setTimeout(() => {
-      this.#fullTimer = undefined;
-      if (this.#room.waitingWeight === 0) return;
-      if (this.#admitted > admitted) this.#watchForFull();
-      else this.#parts.monitor.full(`full with ${this.#room.events} events; its sources wait`);
-    }, this.#parts.store.limits.keepAliveMs).unref();
-  }
-
-  /** Group commit: one append for everything that was admitted during the last one. */
-  async #append(): Promise<void> {
+  #onStored(entries: readonly Entry[], weight: number): void {
     const { store, outstanding, streams, monitor } = this.#parts;
-    const entries = [...this.#unstored];
-    if (entries.length === 0) return;
-    const weight = this.#unstoredWeight;
-    await this.#persist(() => store.append(entries), "EventPutErrorCount");
-    this.#unstored = this.#unstored.slice(entries.length);
-    this.#unstoredWeight -= weight;
-
     const [from, to] = [entries[0]!.first, endOf(entries.at(-1)!)];
     outstanding.add(from, to);
     this.#available.add(from, to);
-    this.#stored.advance(to);
     monitor.count("EventPutSuccessCount", to - from);
     if (store.durable) {
       const wanted = this.#available.first![0];
@@ -352,9 +290,8 @@ export class Channel {
     if (from >= to) return;
     this.#available.remove(from, to);
     this.#parts.outstanding.remove(from, to);
-    this.#room.occupy(from - to, 0);
+    this.#intake.occupy(from - to, 0);
     this.#countLost(to - from);
-    this.#admit();
     void unwatched(this.commit([]));
   }
 
@@ -381,7 +318,7 @@ export class Channel {
       return savedTo;
     }
     monitor.log.info(`saved ${outstanding.size} undelivered events for the next start`);
-    return this.#stored.value;
+    return this.#intake.stored.value;
   }
 
   #writeLedger(): Promise<void> {
@@ -390,7 +327,7 @@ export class Channel {
     const write = () =>
       ledger.write({
         storeId,
-        tail: this.#stored.value,
+        tail: this.#intake.stored.value,
         outstanding: outstanding.toJSON(),
         streams: streams.toJSON(),
         epochs: this.#parts.epochs.from(this.#head),

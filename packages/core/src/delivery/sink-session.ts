@@ -137,9 +137,8 @@ export class SinkSession {
     const step = batchSize ?? batch.length;
     const rejected: Rejected[] = [];
     for (let row = 0; row < batch.length; row += step) {
-      const whole = batch.slice(row, row + step);
-      const sequence = { ...lease.sequence, first: lease.from + row };
-      await writeAround(whole, (part) => this.#write(part, part === whole ? sequence : undefined), rejected);
+      const write = (part: Batch, first: number) => this.#write(part, { ...lease.sequence, first });
+      await writeAround(batch.slice(row, row + step), lease.from + row, write, rejected);
     }
     if (rejected.length > 0) await this.#deadLetter(lease, rejected);
 
@@ -150,7 +149,7 @@ export class SinkSession {
     channel.written(lease);
   }
 
-  #write(batch: Batch, sequence: Sequence | undefined): Promise<void> {
+  #write(batch: Batch, sequence: Sequence): Promise<void> {
     return this.#call("a write", () => this.#sink.write(batch, this.#failure.signal, sequence));
   }
 

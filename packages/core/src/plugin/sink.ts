@@ -13,7 +13,7 @@ export interface Sink<State extends Json = Json> {
   start?(recovery: Recovery<State>): Promise<void> | void;
   /**
    * Never called while another is pending. Without `sync`, resolving means that the batch is delivered.
-   * `sequence` is missing only for what remains of a batch after a rejection.
+   * The runtime always gives `sequence`: what remains of a batch after a rejection comes in unbroken runs.
    */
   write(batch: Batch, signal: AbortSignal, sequence?: Sequence): Promise<void> | void;
   /**
