@@ -190,6 +190,12 @@ importers:
         specifier: 5.7.9
         version: 5.7.9
 
+  packages/formats:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/lines:
     dependencies:
       iconv-lite:

@@ -7,6 +7,7 @@ export { batchesFrom, isSparse } from "./events/sparse.ts";
 export { inFlumeOrder } from "./events/header-order.ts";
 
 export type * from "./plugin/channel.ts";
+export type * from "./plugin/codec.ts";
 export type * from "./plugin/config-filter.ts";
 export type * from "./plugin/context.ts";
 export * from "./plugin/define.ts";
@@ -21,6 +22,7 @@ export {
   stopComponent,
   type Rejection,
 } from "./plugin/errors.ts";
+export type * from "./plugin/file-writer.ts";
 export * from "./plugin/http-handler.ts";
 export type { KeysOf, NestedKey } from "./plugin/keys.ts";
 export { Registry, type PluginPackage } from "./plugin/registry.ts";

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { ChannelStore } from "./channel.ts";
+import type { Codec } from "./codec.ts";
 import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
 import type { Context } from "./context.ts";
 import type { Deserializer } from "./deserializer.ts";
@@ -28,6 +29,7 @@ export interface Kinds {
   selector: { instance: Selector; context: SelectorContext };
   sink_processor: { instance: SinkProcessor; context: SinkProcessorContext };
   serializer: { instance: Serializer; context: Context };
+  codec: { instance: Codec; context: Context };
   deserializer: { instance: Deserializer; context: Context };
   http_handler: { instance: HttpHandler; context: Context };
 }
@@ -104,5 +106,6 @@ export const defineInterceptor = definerOf("interceptor");
 export const defineSelector = definerOf("selector");
 export const defineSinkProcessor = definerOf("sink_processor");
 export const defineSerializer = definerOf("serializer");
+export const defineCodec = definerOf("codec");
 export const defineDeserializer = definerOf("deserializer");
 export const defineHttpHandler = definerOf("http_handler");

@@ -6,6 +6,7 @@ export type { PluginPackage };
 
 /** Core's own components, imported a kind at a time. */
 const STOCK: Partial<Record<string, () => Promise<{ default: Plugin }>>> = {
+  codec: () => import("../stock/codecs.ts"),
   config_filter: () => import("../stock/config-filters.ts"),
   extractor_serializer: () => import("../stock/interceptors/extractor-serializers.ts"),
   interceptor: () => import("../stock/interceptors/index.ts"),

@@ -1,5 +1,6 @@
 import type { Batch } from "../events/batch.ts";
 import type { Context, Json } from "./context.ts";
+import type { FileOutput, FileWriter } from "./file-writer.ts";
 
 /**
  * A sink only writes: the runtime takes, commits, rolls back and retries. After any failure it calls
@@ -62,4 +63,14 @@ export interface Serializer {
   serialize(batch: Batch): Uint8Array[];
   /** The byte that ends every record, if there is one. Recovery cuts a torn record back to it. */
   readonly terminator?: number;
+  /**
+   * For a format that is more than one record after another, such as one with a header or compressed blocks: starts
+   * a file. A sink then writes through the result, and `serialize` should throw.
+   */
+  open?(output: FileOutput): FileWriter<Batch>;
+  /**
+   * For a format that cannot take every event in every file. A sink calls it with each batch before it writes any of
+   * it, and never puts events from groups of different names in one file. It may throw `rejectEvents`.
+   */
+  group?(batch: Batch): Promise<ReadonlyMap<string, Batch>>;
 }
