@@ -168,6 +168,12 @@ importers:
         specifier: 1.6.0
         version: 1.6.0
 
+  packages/escapes:
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/files:
     devDependencies:
       '@millrace/core':

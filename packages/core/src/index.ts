@@ -59,6 +59,7 @@ export { RangeSet } from "./delivery/range-set.ts";
 export { BatchLog } from "./delivery/batch-log.ts";
 export { memoryStore } from "./delivery/memory-store.ts";
 export { JavaDateFormat, JavaZone, type JavaDateOptions } from "./java/date/index.ts";
+export { localHost } from "./java/local-host.ts";
 export { JavaRegex } from "./java/regex/index.ts";
 export { RegexGuard } from "./stock/interceptors/regex-guard.ts";
 export { defineExtractorSerializer, type ExtractorSerializer } from "./stock/interceptors/extractor-kind.ts";
