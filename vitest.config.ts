@@ -3,7 +3,12 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages,plugins,apps}/*/src/**/*.test.ts", "bench/src/**/*.test.ts", "tests/*.test.ts"],
+    include: [
+      "{packages,plugins,apps}/*/src/**/*.test.ts",
+      "bench/src/**/*.test.ts",
+      "tests/*.test.ts",
+      "tests/faults/*.test.ts",
+    ],
     // Most tests wait on timers, files or other processes, so more than one for each core pays.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,

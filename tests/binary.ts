@@ -34,9 +34,10 @@ export function workspace() {
         (sum, name) => sum + (statSync(at(folder, name), { throwIfNoEntry: false })?.size ?? 0),
         0,
       ),
-    /** Runs the real binary. */
-    run(args, env = {}) {
-      const child = spawn(process.execPath, [BINARY, ...args], {
+    /** Runs the real binary, through `launcher` if that is a command. */
+    run(args, env = {}, launcher = []) {
+      const [command, ...rest] = [...launcher, process.execPath, BINARY, ...args];
+      const child = spawn(command, rest, {
         cwd: directory,
         env: { PATH: process.env.PATH, HOME: directory, ...env },
       });
