@@ -202,6 +202,16 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/http-client:
+    dependencies:
+      '@millrace/tls':
+        specifier: workspace:^
+        version: link:../tls
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/lines:
     dependencies:
       iconv-lite:
@@ -308,6 +318,9 @@ importers:
 
   plugins/http:
     dependencies:
+      '@millrace/http-client':
+        specifier: workspace:^
+        version: link:../../packages/http-client
       '@millrace/lines':
         specifier: workspace:^
         version: link:../../packages/lines

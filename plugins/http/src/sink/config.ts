@@ -1,16 +1,8 @@
-import { validateHeaderName } from "node:http";
 import { field, z } from "@millrace/core";
+import { headersField, headerValueField, parseEndpoint, timeoutField } from "@millrace/http-client";
 import { clientTlsFields } from "@millrace/tls";
 
 const { ssl: _, ...tls } = clientTlsFields();
-
-const milliseconds = () => field.integer({ min: 1, max: 2 ** 31 - 1 }).default(5000);
-
-const headerValue = (secret = false) =>
-  field.parsed({ syntax: "text", shape: "text", secret }, (text) => {
-    if (/[^\t\x20-\x7e]/.test(text)) throw new Error("an HTTP header can hold only printable ASCII");
-    return text;
-  });
 
 const byStatus = (description: string) =>
   field
@@ -25,37 +17,12 @@ const byStatus = (description: string) =>
     })
     .describe(description);
 
-function parseEndpoint(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new Error("must be a URL that starts with http:// or https://");
-  try {
-    decodeURIComponent(url.username + url.password);
-  } catch {
-    throw new Error("a % in the user name or password must be written %25");
-  }
-  return url;
-}
-
-function checkHeaderNames(headers: ReadonlyMap<string, string>, context: z.RefinementCtx): void {
-  for (const name of headers.keys()) {
-    const report = (message: string) => context.addIssue({ code: "custom", path: [name], message });
-    if (/^(content-(length|encoding)|transfer-encoding)$/i.test(name))
-      report("the sink sets this header itself");
-    try {
-      validateHeaderName(name);
-    } catch {
-      report("this is not a valid name for an HTTP header");
-    }
-  }
-}
-
 export const sinkConfig = z.object({
   endpoint: field
     .parsed({ syntax: "text", shape: "URL", secret: true }, parseEndpoint)
     .describe("Where to POST. A user and password in it are sent as basic authentication."),
-  connectTimeout: milliseconds().describe("Milliseconds to wait for a connection."),
-  requestTimeout: milliseconds().describe("Milliseconds for which the server may be silent."),
+  connectTimeout: timeoutField().default(5000).describe("Milliseconds to wait for a connection."),
+  requestTimeout: timeoutField().default(5000).describe("Milliseconds for which the server may be silent."),
   format: field
     .choice("body", "lines", "json")
     .default("body")
@@ -67,14 +34,11 @@ export const sinkConfig = z.object({
     .default(1000)
     .describe("The most events in a request of the format `lines` or `json`."),
   compression: field.choice("none", "gzip").default("none").describe("How requests are compressed."),
-  contentTypeHeader: headerValue()
+  contentTypeHeader: headerValueField()
     .optional()
     .describe("By default `text/plain`, or `application/json` for the format `json`."),
-  acceptHeader: headerValue().default("text/plain").describe("The `Accept` header."),
-  "headers.*": field
-    .map(headerValue(true))
-    .superRefine(checkHeaderNames)
-    .describe("More HTTP headers, such as `headers.Authorization`. Their values are never logged."),
+  acceptHeader: headerValueField().default("text/plain").describe("The `Accept` header."),
+  "headers.*": headersField(),
   "rollback.*": byStatus(
     "By status (`404`) or class (`4XX`): `true` sends the events again, `false` moves on.",
   ),

@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { defineSink } from "@millrace/core";
-import { Client } from "./client.ts";
+import { HttpClient } from "@millrace/http-client";
 import { sinkConfig } from "./config.ts";
 import { FORMATS } from "./formats.ts";
 import { verdictOn } from "./verdict.ts";
@@ -21,7 +21,15 @@ export const httpSink = defineSink({
         : undefined,
   }),
   create(config, context) {
-    const client = new Client(config, context);
+    const client = new HttpClient(config, context, {
+      headers: {
+        "Content-Type":
+          config.contentTypeHeader ?? (config.format === "json" ? "application/json" : "text/plain"),
+        Accept: config.acceptHeader,
+        ...(config.compression === "gzip" && { "Content-Encoding": "gzip" }),
+        ...Object.fromEntries(config["headers.*"]),
+      },
+    });
     return {
       batchSize: config.format === "body" ? 1 : config.batchSize,
       start: () => client.open(),

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { rejectEvents, retryAfter } from "@millrace/core";
-import type { Answer } from "./client.ts";
+import type { Answer } from "@millrace/http-client";
 import type { SinkConfig } from "./config.ts";
 
 /** These blame what was sent. Any other failure is the destination's, or the config's, and may pass. */
