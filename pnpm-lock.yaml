@@ -188,13 +188,13 @@ importers:
       '@millrace/tls':
         specifier: workspace:^
         version: link:../tls
+      avsc:
+        specifier: 5.7.9
+        version: 5.7.9
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
         version: link:../core
-      avsc:
-        specifier: 5.7.9
-        version: 5.7.9
 
   packages/formats:
     devDependencies:

@@ -309,3 +309,18 @@ test("Thrift skips fields that it does not know, but not without end", () => {
   expect(() => call(`5c${"1c".repeat(100)}`)).toThrow("nested too deeply");
   expect(() => call("1b00")).toThrow("no body");
 });
+
+test("a handshake whose metadata claims endless entries is refused at once", () => {
+  const endless = avro.Type.forSchema("long").toBuffer(2 ** 50);
+  const data = Buffer.concat([
+    Buffer.alloc(16),
+    Buffer.of(0),
+    Buffer.alloc(16),
+    Buffer.of(2),
+    endless,
+    Buffer.alloc(LIMIT),
+  ]);
+  expect(() => avroProtocol().createResponder(LIMIT).read({ serial: 1, data })).toThrow(
+    "handshake is malformed",
+  );
+});

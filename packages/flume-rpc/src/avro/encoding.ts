@@ -20,7 +20,7 @@ export function string(text: string): Buffer {
   return encodedText(LAYOUT, text);
 }
 
-/** The `map<bytes>` of a handshake or a call, with one entry or none. */
+/** The `map<bytes>` of a call, with one entry or none. */
 export function metadata(name: string, value: string | undefined): Buffer {
   return value === undefined ? count(0) : Buffer.concat([count(1), string(name), string(value), count(0)]);
 }
@@ -28,17 +28,6 @@ export function metadata(name: string, value: string | undefined): Buffer {
 export class AvroReader extends Reader {
   string(): string {
     return this.text(this.zigzag());
-  }
-
-  hash(): string {
-    return this.text(16, "hex");
-  }
-
-  /** Reads the branch of a union of null and something else. */
-  isPresent(): boolean {
-    const branch = this.zigzag();
-    if (branch !== 0 && branch !== 1) throw new Error("the handshake is malformed");
-    return branch === 1;
   }
 
   /** How many items the next block of an array or map has. Zero ends it. */

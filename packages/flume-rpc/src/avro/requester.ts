@@ -4,7 +4,8 @@ import { pack } from "../wire/pack.ts";
 import type { Message, Requester } from "../wire/protocol.ts";
 import { APPEND_BLOCK, blockOf, writePlace } from "./block.ts";
 import { AvroReader, count, LAYOUT, metadata, string } from "./encoding.ts";
-import { MATCH, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY, STATUSES } from "./schema.ts";
+import { handshakeRequest, handshakeResponse } from "./handshake.ts";
+import { MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY, STATUSES } from "./schema.ts";
 
 const FRAMING = Buffer.alloc(framingBytes(true));
 const APPEND_BATCH = string("appendBatch");
@@ -15,9 +16,13 @@ export class AvroRequester implements Requester {
 
   /** A call with no name is only a handshake. With our text in it, no receiver has to ask for that. */
   greet(serial: number): Buffer {
-    const hash = Buffer.from(PROTOCOL_HASH, "hex");
-    const handshake = [hash, count(1), string(PROTOCOL_TEXT), hash, count(1), metadata(MILLRACE_KEY, "1")];
-    return frame(Buffer.concat([FRAMING, ...handshake, count(0), string("")]), serial);
+    const handshake = handshakeRequest.write({
+      clientHash: PROTOCOL_HASH,
+      clientProtocol: PROTOCOL_TEXT,
+      serverHash: PROTOCOL_HASH,
+      meta: { [MILLRACE_KEY]: Buffer.from("1") },
+    });
+    return frame(Buffer.concat([FRAMING, handshake, count(0), string("")]), serial);
   }
 
   request(serial: number, batch: Batch, sequence: Sequence | undefined): Buffer[] {
@@ -47,11 +52,9 @@ export class AvroRequester implements Requester {
   }
 
   #readHandshake(reader: AvroReader): void {
-    const match = reader.zigzag();
-    if (match !== MATCH.both && match !== MATCH.client) throw new Error("it refused the handshake");
-    if (reader.isPresent()) reader.string();
-    if (reader.isPresent()) reader.hash();
-    if (reader.isPresent()) this.millraceLimit = Number(reader.metadata(MILLRACE_KEY)) || undefined;
+    const { match, meta } = handshakeResponse.read(reader);
+    if (match === "NONE") throw new Error("it refused the handshake");
+    this.millraceLimit = Number(meta?.[MILLRACE_KEY]?.toString()) || undefined;
     this.#isConnected = true;
   }
 }

@@ -3,8 +3,9 @@ import { BatchBuilder } from "../wire/batch-builder.ts";
 import { frame, framingBytes } from "../wire/frames.ts";
 import type { Call, Message, Responder } from "../wire/protocol.ts";
 import { APPEND_BLOCK, readBlock } from "./block.ts";
-import { AvroReader, count, metadata, string } from "./encoding.ts";
-import { checkProtocol, MATCH, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY } from "./schema.ts";
+import { AvroReader, string } from "./encoding.ts";
+import { handshakeRequest, handshakeResponse } from "./handshake.ts";
+import { checkProtocol, MILLRACE_KEY, PROTOCOL_HASH, PROTOCOL_TEXT, SEQUENCE_KEY } from "./schema.ts";
 
 const MOST_KNOWN_HASHES = 1000;
 const FRAMING = Buffer.alloc(framingBytes(true));
@@ -25,7 +26,7 @@ export class AvroResponder implements Responder {
 
   read({ serial, data }: Message): Call {
     const reader = new AvroReader(data);
-    const handshake = this.#isConnected ? [] : this.#shakeHands(reader);
+    const handshake = this.#isConnected ? [] : [this.#shakeHands(reader)];
     const reply = (...parts: Buffer[]) => frame(Buffer.concat([FRAMING, ...handshake, ...parts]), serial);
     if (!this.#isConnected) return { reply: () => reply() };
 
@@ -48,28 +49,24 @@ export class AvroResponder implements Responder {
     };
   }
 
-  #shakeHands(reader: AvroReader): Buffer[] {
+  #shakeHands(reader: AvroReader): Buffer {
     const known = this.#knownHashes;
-    const clientHash = reader.hash();
-    const text = reader.isPresent() ? reader.string() : undefined;
-    const isGuessRight = reader.hash() === PROTOCOL_HASH;
-    this.#isMillrace = reader.isPresent() && reader.metadata(MILLRACE_KEY) !== undefined;
-    if (text !== undefined && text !== PROTOCOL_TEXT) checkProtocol(text);
-    if (text !== undefined) {
+    const { clientHash, clientProtocol, serverHash, meta } = handshakeRequest.read(reader);
+    this.#isMillrace = meta?.[MILLRACE_KEY] !== undefined;
+    if (clientProtocol !== null) {
+      if (clientProtocol !== PROTOCOL_TEXT) checkProtocol(clientProtocol);
       if (known.size >= MOST_KNOWN_HASHES) known.clear();
-      known.add(clientHash);
+      known.add(clientHash.toString("hex"));
     }
-    this.#isConnected = clientHash === PROTOCOL_HASH || known.has(clientHash);
+    this.#isConnected = clientHash.equals(PROTOCOL_HASH) || known.has(clientHash.toString("hex"));
 
-    const match = !this.#isConnected ? MATCH.none : isGuessRight ? MATCH.both : MATCH.client;
-    const ours =
-      match === MATCH.both
-        ? [count(0), count(0)]
-        : [count(1), string(PROTOCOL_TEXT), count(1), Buffer.from(PROTOCOL_HASH, "hex")];
-    const meta = this.#isMillrace
-      ? [count(1), metadata(MILLRACE_KEY, `${this.#maxMessageBytes}`)]
-      : [count(0)];
-    return [count(match), ...ours, ...meta];
+    const match = !this.#isConnected ? "NONE" : serverHash.equals(PROTOCOL_HASH) ? "BOTH" : "CLIENT";
+    return handshakeResponse.write({
+      match,
+      serverProtocol: match === "BOTH" ? null : PROTOCOL_TEXT,
+      serverHash: match === "BOTH" ? null : PROTOCOL_HASH,
+      meta: this.#isMillrace ? { [MILLRACE_KEY]: Buffer.from(`${this.#maxMessageBytes}`) } : null,
+    });
   }
 }
 

@@ -6,11 +6,10 @@
 export const MILLRACE_KEY = "millrace";
 export const SEQUENCE_KEY = "millrace.sequence";
 
-export const MATCH = { both: 0, client: 1, none: 2 };
 export const STATUSES = ["OK", "FAILED", "UNKNOWN"];
 
 /** Flume's hash of the protocol. Its text differs from ours only by a comment. */
-export const PROTOCOL_HASH = "86aadae2c45474c0fe93ffd0f2350a65";
+export const PROTOCOL_HASH = Buffer.from("86aadae2c45474c0fe93ffd0f2350a65", "hex");
 
 export const PROTOCOL_TEXT = JSON.stringify({
   protocol: "AvroSourceProtocol",
