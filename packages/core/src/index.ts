@@ -85,4 +85,5 @@ export {
 
 export { Condition, SharedRuns, sleep, unwatched } from "./util/async.ts";
 export { Queue } from "./util/queue.ts";
+export { readWaiting } from "./util/read-waiting.ts";
 export { firstIndex } from "./util/search.ts";

@@ -1,16 +1,20 @@
 import { Socket, type OnReadOpts } from "node:net";
 import { Readable } from "node:stream";
+import { readWaiting } from "@millrace/core";
 
 const BLOCK_BYTES = 1024 * 1024;
 /** What a pipe usually holds, and so the most that one read gives. */
 const PIPE_BYTES = 64 * 1024;
 const GATHER_MS = 4;
+/** A writer that filled the pipe refills it within microseconds, which is sooner than we could sleep and wake. */
+const REFILL_ATTEMPTS = 8;
 
 /**
  * Reads a pipe or socket, and joins a busy writer's output into large chunks without copying it, since a batch for each
  * read would cost more than its lines do. A little input is passed on at once. Only `pause` holds the writer back.
  */
 export class PipeStream extends Readable {
+  readonly #fd: number;
   readonly #socket: Socket;
   #block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
   /** The part of the block that was read and not yet passed on. */
@@ -21,6 +25,7 @@ export class PipeStream extends Readable {
   /** Takes over the file descriptor. */
   constructor(fd: number) {
     super();
+    this.#fd = fd;
     const onread: OnReadOpts = { buffer: () => this.#block.subarray(this.#end), callback: this.#gather };
     const options = { fd, readable: true, writable: false, onread };
     this.#socket = new Socket(options)
@@ -28,7 +33,10 @@ export class PipeStream extends Readable {
         this.#pass();
         this.push(null);
       })
-      .on("error", (error) => this.destroy(error))
+      .on("error", (error) => {
+        this.#pass();
+        this.destroy(error);
+      })
       .pause();
   }
 
@@ -55,6 +63,8 @@ export class PipeStream extends Readable {
 
   readonly #gather = (bytes: number): boolean => {
     this.#end += bytes;
+    if (bytes >= PIPE_BYTES)
+      this.#end = readWaiting(this.#socket, this.#fd, this.#block, this.#end, REFILL_ATTEMPTS);
     const isFull = BLOCK_BYTES - this.#end < PIPE_BYTES;
     if (isFull || this.#end - this.#start < PIPE_BYTES / 2) this.#pass();
     else this.#timer ??= setTimeout(() => this.#pass(), GATHER_MS);

@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import type { SourceContext } from "@millrace/core";
-import { peerOf, type SocketReader } from "@millrace/listener";
+import { peerOf, type ReadOn, type SocketReader } from "@millrace/listener";
 import type { Parser } from "./parser.ts";
 import type { Sender } from "./senders.ts";
 import { StreamFramer, type Ending } from "./stream-framer.ts";
 
 /** A batch costs as much as some hundreds of messages, and a socket gives at most 64 KiB at a time. */
-const BATCH_BYTES = 512 * 1024;
+const BATCH_BYTES = 1024 * 1024;
 
 interface Client {
   readonly socket: Socket;
@@ -43,11 +43,12 @@ export class Intake {
     };
     return {
       prepared: sender.named,
-      read: (chunk) => {
+      read: (chunk, readOn) => {
         client.chunks.push(chunk);
         client.size += chunk.length;
-        if (this.#due.has(client) || framer.canAdvance(chunk, client.size))
-          this.#schedule(client, chunk.length);
+        if (!this.#due.has(client) && !framer.canAdvance(chunk, client.size)) return;
+        if (readOn) this.#flushWithMore(client, readOn);
+        else this.#schedule(client, chunk.length);
       },
       end: () => {
         finish("finished");
@@ -59,11 +60,28 @@ export class Intake {
 
   /** Emits every message that is complete, and the last bytes of connections that have ended. */
   flush(): void {
+    this.#emit(Buffer.concat([...this.#due].flatMap(({ chunks }) => chunks)));
+  }
+
+  /** Flushes, with a busy client last, whose further bytes are read straight into the batch. */
+  #flushWithMore(client: Client, readOn: ReadOn): void {
+    this.#due.delete(client);
+    this.#due.add(client);
+    const chunks = [...this.#due].flatMap(({ chunks }) => chunks);
+    const size = chunks.reduce((sum, { length }) => sum + length, 0);
+    const data = Buffer.allocUnsafeSlow(Math.max(size, BATCH_BYTES));
+    chunks.reduce((at, chunk) => at + chunk.copy(data, at), 0);
+    const end = readOn(data, size);
+    client.size += end - size;
+    this.#emit(data.subarray(0, end));
+  }
+
+  /** `data` holds the bytes of the clients that are due, in their order. */
+  #emit(data: Buffer): void {
     clearImmediate(this.#timer);
     const clients = [...this.#due];
     this.#due.clear();
     [this.#dueBytes, this.#timer] = [0, undefined];
-    const data = Buffer.concat(clients.flatMap(({ chunks }) => chunks));
     let offset = 0;
     for (const client of clients) {
       const own = data.subarray(offset, offset + client.size);

@@ -193,3 +193,24 @@ test.each([
 ])("a bad config names its fault: %j", async (keys, message) => {
   expect((await agent.problems(configOf(keys))).join()).toContain(message);
 });
+
+test("senders that outrun the agent have each message arrive once, whole and in order", async () => {
+  await start();
+  const linesOf = (name) =>
+    Array.from({ length: 15_000 }, (_, number) => `${name} ${number} ${"x".repeat(number % 300)}`);
+  await Promise.all([
+    send(
+      linesOf("a")
+        .map((line) => `${HEADER}${line}\n`)
+        .join(""),
+    ),
+    send(
+      linesOf("b")
+        .map((line) => counted(HEADER + line))
+        .join(""),
+    ),
+  ]);
+  await agent.stop();
+  for (const name of ["a", "b"])
+    expect(agent.bodies().filter((body) => body.startsWith(name))).toEqual(linesOf(name));
+});
