@@ -1,0 +1,5 @@
+export * from "./connector.ts";
+export * from "./queries.ts";
+export * from "./rows.ts";
+export * from "./statement.ts";
+export * from "./url.ts";
