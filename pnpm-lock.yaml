@@ -105,6 +105,9 @@ importers:
       '@millrace/plugin-null':
         specifier: workspace:^
         version: link:../../plugins/null
+      '@millrace/plugin-postgres':
+        specifier: workspace:^
+        version: link:../../plugins/postgres
       '@millrace/plugin-script':
         specifier: workspace:^
         version: link:../../plugins/script
@@ -114,6 +117,9 @@ importers:
       '@millrace/plugin-spooldir':
         specifier: workspace:^
         version: link:../../plugins/spooldir
+      '@millrace/plugin-sqlite':
+        specifier: workspace:^
+        version: link:../../plugins/sqlite
       '@millrace/plugin-stdin':
         specifier: workspace:^
         version: link:../../plugins/stdin

@@ -80,13 +80,15 @@ test("every plugin runs the conformance checks", () => {
   const plugins = join(import.meta.dirname, "../plugins");
   const has = (name, file) => existsSync(join(plugins, name, file));
   const packages = readdirSync(plugins).filter((name) => has(name, "package.json"));
+  // One that needs a real server is checked among the service tests.
+  const serviceTest = (name) => join(import.meta.dirname, "services", `${name}.test.ts`);
   const callsCheck = (name) =>
     readdirSync(join(plugins, name, "src"), { recursive: true })
       .filter((file) => file.endsWith(".test.ts"))
+      .map((file) => join(plugins, name, "src", file))
+      .concat([serviceTest(name)].filter(existsSync))
       .some((file) =>
-        /\bcheck(Source|Channel|Sink|Interceptor)\(/.test(
-          readFileSync(join(plugins, name, "src", file), "utf8"),
-        ),
+        /\bcheck(Source|Channel|Sink|Interceptor|Connector)\(/.test(readFileSync(file, "utf8")),
       );
   expect(packages.filter((name) => !callsCheck(name))).toEqual([]);
 });

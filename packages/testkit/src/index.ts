@@ -8,7 +8,8 @@ export { checkHttpHandler, type HttpHandlerCheck } from "./checks/http-handler.t
 export { checkDeserializer, type DeserializerCheck } from "./checks/deserializer.ts";
 export { checkInterceptor, type InterceptorCheck } from "./checks/interceptor.ts";
 export type { CheckOptions, Keys, Sandbox } from "./checks/options.ts";
-export { ConformanceError, type BrokenRule } from "./checks/rules.ts";
+export { checkRules, ConformanceError, type BrokenRule, type Rules } from "./checks/rules.ts";
+export type { Trial } from "./checks/trial.ts";
 export { checkSink, type SinkCheck } from "./checks/sink.ts";
 export { checkSource, type SourceCheck } from "./checks/source.ts";
 export { checkSelector, type SelectorCheck } from "./checks/selector.ts";

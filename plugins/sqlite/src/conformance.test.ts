@@ -7,7 +7,8 @@ import plugin from "./index.ts";
 test("keeps a connector's contract", async () => {
   // The library closes a file only once its statements are collected.
   setFlagsFromString("--expose-gc");
-  const collecting = setInterval(runInNewContext("gc"), 100);
+  const collect = runInNewContext("gc");
+  const collecting = setInterval(() => collect(), 100);
   onTestFinished(() => clearInterval(collecting));
   const rules = await checkConnector({
     plugin,

@@ -168,9 +168,12 @@ test("the manual's plugin in one file runs", async () => {
 });
 
 // The check of the generated docs reports a README that is missing.
-const DOCUMENTED = readdirSync(join(ROOT, "plugins")).filter((folder) =>
-  existsSync(join(ROOT, "plugins", folder, "README.md")),
-);
+const DOCUMENTED = readdirSync(join(ROOT, "plugins"))
+  .filter((folder) => existsSync(join(ROOT, "plugins", folder, "README.md")))
+  // No config names a connector: its URL does.
+  .filter(
+    (folder) => !readFileSync(join(ROOT, "plugins", folder, "package.json"), "utf8").includes('"connector":'),
+  );
 
 test.each(DOCUMENTED)("the README of %s has a valid example of it", async (folder) => {
   const { millrace, write } = setUp();
