@@ -6,6 +6,7 @@ export { Column } from "./events/column.ts";
 export { batchesFrom, isSparse } from "./events/sparse.ts";
 export { inFlumeOrder } from "./events/header-order.ts";
 
+export type * from "./plugin/admin-pages.ts";
 export type * from "./plugin/channel.ts";
 export type * from "./plugin/codec.ts";
 export type * from "./plugin/config-filter.ts";
@@ -82,6 +83,8 @@ export {
   type ComponentState,
   type ComponentStatus,
 } from "./runtime/monitor.ts";
+export type { TapPlace } from "./runtime/taps.ts";
+export type { Waits } from "./runtime/wait-clock.ts";
 
 export { Condition, SharedRuns, sleep, unwatched } from "./util/async.ts";
 export { Queue } from "./util/queue.ts";

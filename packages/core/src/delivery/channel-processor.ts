@@ -21,7 +21,7 @@ export interface ProcessorSetting {
 
 /** A batch that has been through the interceptors and the selector, and that nothing has stored or counted yet. */
 interface Prepared extends Intercepted {
-  readonly received: number;
+  readonly received: Batch;
   readonly weight: number;
   readonly routes: readonly Route[];
   readonly unrouted: readonly Unrouted[];
@@ -128,7 +128,7 @@ export class ChannelProcessor {
     const routed = intercepted.batches.map((batch) => selector.route(batch));
     return {
       ...intercepted,
-      received: received.length,
+      received,
       weight: weightOf(received),
       routes: routed.flatMap(({ routes }) => routes),
       unrouted: routed.flatMap(({ unrouted }) => unrouted ?? []),
@@ -140,7 +140,10 @@ export class ChannelProcessor {
     isWhole = false,
   ): Receipt {
     const { name: source, interceptors, deadLetters, monitor } = this.#setting;
-    monitor.count("EventReceivedCount", received);
+    monitor.show("input", received);
+    for (const batch of batches) monitor.show("source", batch);
+    monitor.count("EventReceivedCount", received.length);
+    monitor.count("BytesReceived", received.bytes);
     monitor.count("EventFilteredCount", counts.filtered);
     monitor.count("EventAddedCount", counts.added);
     monitor.count("InterceptorFail", counts.thrown);

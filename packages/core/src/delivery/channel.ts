@@ -89,6 +89,8 @@ export class Channel {
       monitor.count("EventBacklogAtStartCount", outstanding.size);
     this.#countLost(parts.missing);
     this.#intake.occupy(outstanding.size, 0);
+    monitor.waits.reset();
+    if (outstanding.size > 0) monitor.waits.arrived(next);
   }
 
   get limits(): ChannelLimits {
@@ -143,8 +145,12 @@ export class Channel {
     }
     const before = this.#intake.enqueued;
     this.#intake.enqueue(this.#held.claim(batch), isWhole);
-    this.#parts.monitor.count("EventPutAttemptCount", batch.length);
-    this.#parts.monitor.count("EventRepeatDroppedCount", batch.length - (this.#intake.enqueued - before));
+    const { monitor } = this.#parts;
+    monitor.show("channel", batch);
+    if (this.#intake.enqueued > before) monitor.waits.arrived(this.#intake.enqueued);
+    monitor.count("EventPutAttemptCount", batch.length);
+    monitor.count("BytesPut", batch.bytes);
+    monitor.count("EventRepeatDroppedCount", batch.length - (this.#intake.enqueued - before));
     // A dropped repeat waits for all that is ahead of it, and so for the copy that is held.
     const accepted = this.#intake.stored.reaching(this.#intake.enqueued);
     return { accepted, safe: this.isDurable ? accepted : this.#safe.reaching(this.#intake.enqueued) };
@@ -199,6 +205,7 @@ export class Channel {
     if (sink) sinks.set(sink.name, sink.record);
     this.changed.notify();
     const head = this.#head;
+    monitor.waits.delivered(leases, head);
     if (mustPersist) {
       this.#unrecordedCommits++;
       await this.#ledgerWrites.request();

@@ -132,6 +132,7 @@ export class SinkSession {
 
     const { lease, batch } = taken;
     this.#open.set(lease, 0);
+    monitor.show("sink", batch);
     monitor.count("EventDrainAttemptCount", batch.length);
     monitor.count(batchSize && batch.length < batchSize ? "BatchUnderflowCount" : "BatchCompleteCount");
     const step = batchSize ?? batch.length;
@@ -142,6 +143,7 @@ export class SinkSession {
     }
     if (rejected.length > 0) await this.#deadLetter(lease, rejected);
 
+    monitor.count("BytesDrained", batch.bytes);
     const weight = weightOf(batch);
     this.#unsynced.push(lease);
     this.#unsyncedWeight += weight;
@@ -246,7 +248,8 @@ export class SinkSession {
     signal.throwIfAborted();
     const work = method();
     if (!(work instanceof Promise)) return work;
-    return untilAborted(timeoutMs ? within(timeoutMs, what, work) : work, signal);
+    const limited = timeoutMs ? within(timeoutMs, what, work) : work;
+    return this.#setting.monitor.during(what, untilAborted(limited, signal));
   }
 
   #fail(error: unknown): void {

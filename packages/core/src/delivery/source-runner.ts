@@ -3,6 +3,7 @@ import type { Context } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import { describeError, stopsComponent } from "../plugin/errors.ts";
 import type { Receipt } from "../plugin/source.ts";
+import type { ComponentStatus } from "../runtime/monitor.ts";
 import { backoffMs } from "../runtime/retry.ts";
 import { Condition, deferred, sleep, untilAborted } from "../util/async.ts";
 import { ChannelProcessor, type ProcessorSetting } from "./channel-processor.ts";
@@ -49,6 +50,11 @@ export class SourceRunner {
   /** Its input has ended for good. */
   get isFinished(): boolean {
     return this.#isFinished;
+  }
+
+  progress(): Pick<ComponentStatus, "unreadBytes"> {
+    const inputs = this.#session?.unreadBytes();
+    return inputs ? { unreadBytes: Object.fromEntries(inputs) } : {};
   }
 
   /** Emits replayed dead letters, once the source has started and its channels have room. */

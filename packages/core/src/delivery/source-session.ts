@@ -59,6 +59,10 @@ export class SourceSession {
     return this.#streams?.isResumed ?? false;
   }
 
+  unreadBytes(): Iterable<readonly [input: string, bytes: number]> | undefined {
+    return this.#source.unreadBytes?.();
+  }
+
   async open(): Promise<void> {
     await untilAborted(this.#source.open?.(), this.#ending.signal);
   }

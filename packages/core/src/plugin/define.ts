@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { AdminPages } from "./admin-pages.ts";
 import type { ChannelStore } from "./channel.ts";
 import type { Codec } from "./codec.ts";
 import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
@@ -31,6 +32,7 @@ export interface Kinds {
   serializer: { instance: Serializer; context: Context };
   codec: { instance: Codec; context: Context };
   deserializer: { instance: Deserializer; context: Context };
+  admin_pages: { instance: AdminPages; context: object };
   http_handler: { instance: HttpHandler; context: Context };
 }
 
@@ -109,3 +111,4 @@ export const defineSerializer = definerOf("serializer");
 export const defineCodec = definerOf("codec");
 export const defineDeserializer = definerOf("deserializer");
 export const defineHttpHandler = definerOf("http_handler");
+export const defineAdminPages = definerOf("admin_pages");

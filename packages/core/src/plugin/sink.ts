@@ -29,6 +29,8 @@ export interface Sink<State extends Json = Json> {
   finish?(): Promise<void> | void;
   /** Frees everything. It may be called at any time, and nothing may be written once it resolves. */
   close?(): Promise<void> | void;
+  /** For `millrace test`, which calls nothing else: where each event would go, such as a path. It does no I/O. */
+  destinations?(batch: Batch): Promise<readonly string[]> | readonly string[];
 }
 
 /** Where a batch stands in its channel. Another agent's source hands it to `offer`, and repeats are dropped there. */

@@ -20,6 +20,13 @@ export interface Source {
   stop?(): Promise<void> | void;
   /** Frees everything. Receipts have settled by now, unless a channel is stuck. */
   close?(): Promise<void> | void;
+  /** For the metrics: how far behind it is in each of its inputs, as far as it knows without I/O. */
+  unreadBytes?(): Iterable<readonly [input: string, bytes: number]>;
+  /**
+   * For `millrace test`, which calls nothing else: emits the events that it would make of this input, with no I/O.
+   * Without it, each line is taken to be an event.
+   */
+  rehearse?(input: Buffer): Promise<void> | void;
 }
 
 /** Both reject only if the agent stops before a channel could store the batch. */

@@ -1,12 +1,14 @@
 import type { Lock } from "@millrace/segment-log";
 import type { AgentPlan } from "../config/plan.ts";
 import { redact } from "../config/secrets.ts";
+import type { Batch } from "../events/batch.ts";
 import type { LogWriter } from "../plugin/context.ts";
 import type { Registry } from "../plugin/registry.ts";
 import { lockAgent } from "./agent-lock.ts";
 import type { Names } from "./changes.ts";
 import { Flow } from "./flow.ts";
 import type { ComponentStatus } from "./monitor.ts";
+import { Taps, type TapPlace } from "./taps.ts";
 
 const DEFAULT_DRAIN_MS = 10_000;
 
@@ -44,17 +46,20 @@ export class Agent {
   readonly #flow: Flow;
   readonly #lock: Lock;
   readonly #secrets = new Set<string>();
+  readonly #taps = new Taps();
   readonly #stopping = new AbortController();
+  #plan: AgentPlan;
   #lastChange: Promise<unknown> = Promise.resolve();
   #stopped: Promise<StopReport> | undefined;
 
   private constructor(plan: AgentPlan, options: AgentOptions, lock: Lock) {
     this.#lock = lock;
-    const log: LogWriter = (level, component, message) =>
-      options.log(level, component, this.#redact(message));
+    this.#plan = plan;
+    const log: LogWriter = (level, component, message) => options.log(level, component, this.redact(message));
     this.#flow = new Flow({
       ...options,
-      redact: (text) => this.#redact(text),
+      taps: this.#taps,
+      redact: (text) => this.redact(text),
       log: Object.assign(log, { flush: options.log.flush?.bind(options.log) }),
     });
     this.started = this.reload(plan).then(() => {});
@@ -66,11 +71,26 @@ export class Agent {
     return new Agent(plan, options, await lockAgent(options.stateDirectory));
   }
 
+  /** The plan that it runs, or is changing to. */
+  get plan(): AgentPlan {
+    return this.#plan;
+  }
+
   status(): ComponentStatus[] {
     return this.#flow.status().map(({ lastError, ...status }) => ({
       ...status,
-      lastError: lastError && { ...lastError, message: this.#redact(lastError.message) },
+      lastError: lastError && { ...lastError, message: this.redact(lastError.message) },
     }));
+  }
+
+  /** Calls `listener`, which must be quick, with each batch that passes. Returns the function that ends that. */
+  tap(place: TapPlace, name: string, listener: (batch: Batch) => void): () => void {
+    return this.#taps.add(place, name, listener);
+  }
+
+  /** Masks the secrets of every config that it has run. */
+  redact(text: string): string {
+    return redact(text, this.#secrets);
   }
 
   /** Restarts only what differs in `plan`; queued events stay. Calls take effect in order, so the last one wins. */
@@ -78,6 +98,7 @@ export class Agent {
     const reloaded = this.#lastChange.then(async () => {
       if (this.#stopping.signal.aborted) return { started: [], restarted: [], stopped: [], lostEvents: 0 };
       for (const secret of plan.secrets) this.#secrets.add(secret);
+      this.#plan = plan;
       const { start, stop, reopen, lostEvents } = await this.#flow.apply(plan, this.#stopping.signal);
       const [started, stopped] = [labelsOf(start), labelsOf(stop)];
       return {
@@ -112,10 +133,6 @@ export class Agent {
       drain.abort();
       await this.#lock.release();
     }
-  }
-
-  #redact(text: string): string {
-    return redact(text, this.#secrets);
   }
 }
 

@@ -11,11 +11,13 @@ import type { Names } from "./changes.ts";
 import { createContext, stateDirectoryOf } from "./context.ts";
 import { createLogger, Monitor, type ComponentKind } from "./monitor.ts";
 import { claimedPaths } from "./stranded.ts";
+import type { Taps } from "./taps.ts";
 
 export interface AssemblySetting {
   readonly registry: Registry;
   readonly stateDirectory: string;
   readonly log: LogWriter;
+  readonly taps: Taps;
   readonly deadLetters: DeadLetters;
   readonly onChange: () => void;
 }
@@ -143,7 +145,7 @@ export class Assembly {
   }
 
   #partsOf(kind: ComponentKind, { name, component }: ChannelPlan | SourcePlan | SinkPlan) {
-    const monitor = new Monitor(kind, name, component.definition.type, this.#setting.log);
+    const monitor = new Monitor(kind, name, component.definition.type, this.#setting.log, this.#setting.taps);
     return { monitor, context: this.#contextOf(kind, name, monitor) };
   }
 

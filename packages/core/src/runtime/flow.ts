@@ -41,9 +41,13 @@ export class Flow {
 
   status(): ComponentStatus[] {
     const { sources, channels, sinks } = this.#assembly;
-    return [...sources.values(), ...channels.values(), ...sinks.values(), this.#deadLetters].map(
-      ({ monitor }) => monitor.status(),
-    );
+    return [
+      ...Array.from(sources.values(), ({ monitor, runner }) => ({
+        ...monitor.status(),
+        ...runner.progress(),
+      })),
+      ...[...channels.values(), ...sinks.values(), this.#deadLetters].map(({ monitor }) => monitor.status()),
+    ];
   }
 
   /** Resolves once every source has finished and nothing more can be delivered, or `signal` aborts. */

@@ -1,5 +1,8 @@
+import type { Batch } from "../events/batch.ts";
 import type { Logger, LogWriter } from "../plugin/context.ts";
 import { describeError } from "../plugin/errors.ts";
+import type { TapPlace, Taps } from "./taps.ts";
+import { WaitClock, type Waits } from "./wait-clock.ts";
 
 export type ComponentKind = "source" | "channel" | "sink" | "store";
 
@@ -19,18 +22,24 @@ export interface ComponentStatus {
   readonly lastError: { readonly message: string; readonly time: number } | undefined;
   /** By Flume's names, with some of our own. */
   readonly counters: Readonly<Record<string, number>>;
+  /** Of a channel. */
+  readonly waits?: Waits;
+  /** Of a sink: the call that it has been in for longest, such as `a write`. */
+  readonly busy?: { readonly with: string; readonly ms: number };
+  /** Of a source that knows: the bytes that it has yet to read, by input. */
+  readonly unreadBytes?: Readonly<Record<string, number>>;
 }
 
 const COUNTERS: Record<ComponentKind, string> = {
   source: `EventReceivedCount EventAcceptedCount AppendReceivedCount AppendAcceptedCount AppendBatchReceivedCount
     AppendBatchAcceptedCount OpenConnectionCount EventReadFail ChannelWriteFail GenericProcessingFail
-    EventFilteredCount EventAddedCount EventUnroutedCount EventDeadLetteredCount InterceptorFail`,
+    EventFilteredCount EventAddedCount EventUnroutedCount EventDeadLetteredCount InterceptorFail BytesReceived`,
   channel: `ChannelSize ChannelCapacity ChannelFillPercentage EventPutAttemptCount EventPutSuccessCount
     EventTakeAttemptCount EventTakeSuccessCount EventBacklogAtStartCount EventRepeatDroppedCount
-    EventOptionalDroppedCount EventLostCount`,
+    EventOptionalDroppedCount EventLostCount BytesPut`,
   sink: `ConnectionCreatedCount ConnectionClosedCount ConnectionFailedCount BatchEmptyCount BatchUnderflowCount
     BatchCompleteCount EventDrainAttemptCount EventDrainSuccessCount EventWriteFail ChannelReadFail
-    EventDeadLetteredCount`,
+    EventDeadLetteredCount BytesDrained`,
   store: "EventCount Bytes EventUnroutedDiscardedCount",
 };
 
@@ -49,6 +58,10 @@ export function createLogger(write: LogWriter, component: string): Logger {
 /** One component's state and counters. A lasting fault is logged once, then now and then, and on recovery. */
 export class Monitor {
   readonly log: Logger;
+  readonly waits = new WaitClock();
+  readonly #taps: Taps | undefined;
+  /** In the order in which they began. */
+  readonly #calls = new Set<{ readonly what: string; readonly began: number }>();
   readonly #identity: Pick<ComponentStatus, "kind" | "name" | "type">;
   readonly #counters = new Map<string, number>();
   #state: ComponentState = "starting";
@@ -56,10 +69,12 @@ export class Monitor {
   #failures = 0;
   #loggedAt = 0;
 
-  constructor(kind: ComponentKind, name: string, type: string, write: LogWriter) {
+  constructor(kind: ComponentKind, name: string, type: string, write: LogWriter, taps?: Taps) {
     this.#identity = { kind, name, type };
+    this.#taps = taps;
     this.log = createLogger(write, `${kind} ${name}`);
-    for (const counter of ["StartTime", "StopTime", ...COUNTERS[kind].split(/\s+/)]) this.set(counter, 0);
+    for (const counter of ["StartTime", "StopTime", "RetryCount", ...COUNTERS[kind].split(/\s+/)])
+      this.set(counter, 0);
   }
 
   get state(): ComponentState {
@@ -72,6 +87,22 @@ export class Monitor {
 
   set(counter: string, value: number): void {
     this.#counters.set(counter, value);
+  }
+
+  /** Lets those who tap the component see a batch. */
+  show(place: TapPlace, batch: Batch): void {
+    this.#taps?.show(place, this.#identity.name, batch);
+  }
+
+  /** Notes a call for as long as it lasts, so that one that hangs can be named. */
+  async during<T>(what: string, work: Promise<T>): Promise<T> {
+    const call = { what, began: performance.now() };
+    this.#calls.add(call);
+    try {
+      return await work;
+    } finally {
+      this.#calls.delete(call);
+    }
   }
 
   running(): void {
@@ -91,6 +122,7 @@ export class Monitor {
     const previous = this.#lastError?.message;
     const message = this.#record(error);
     this.#state = "failing";
+    this.count("RetryCount");
     if (++this.#failures === 1 || !isAlike(message, previous)) {
       this.#loggedAt = Date.now();
       this.log.error(`${message}; retrying`);
@@ -110,8 +142,15 @@ export class Monitor {
   }
 
   status(): ComponentStatus {
-    const counters = Object.fromEntries(this.#counters);
-    return { ...this.#identity, state: this.#state, lastError: this.#lastError, counters };
+    const [call] = this.#calls;
+    return {
+      ...this.#identity,
+      state: this.#state,
+      lastError: this.#lastError,
+      counters: Object.fromEntries(this.#counters),
+      ...(this.#identity.kind === "channel" && { waits: this.waits.read() }),
+      ...(call && { busy: { with: call.what, ms: performance.now() - call.began } }),
+    };
   }
 
   #record(error: unknown): string {
