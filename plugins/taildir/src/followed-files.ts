@@ -97,6 +97,7 @@ export class FollowedFiles implements Iterable<TailedFile> {
   /** It was read as far as it can be. */
   markRead(file: TailedFile, hasRecordTimer: boolean): void {
     file.isDirty = false;
+    if (file.isRotated) file.stream?.rest();
     if (hasRecordTimer && file.unreadBytes > 0 && !file.flush) this.holding.add(file);
     else this.holding.delete(file);
   }

@@ -8,6 +8,7 @@ import type { FollowedFiles } from "./followed-files.ts";
 /** A file that is out of sight for a moment may only be between two names, or on its way into an archive. */
 const MISSING_REPORT_MS = { usually: 1000, withArchive: 60_000 };
 const MISSING_EXPIRY_MS = 10 * 60_000;
+const STALE_MS = 3600_000;
 
 /** Lets go of rotated files that are read and idle, unless a pattern would find them again. */
 export function retireRotated(files: FollowedFiles, { idleTimeout }: Config): void {
@@ -24,6 +25,12 @@ export function retireRotated(files: FollowedFiles, { idleTimeout }: Config): vo
     files.rotated.delete(file);
     file.remark();
   }
+}
+
+/** A log with a date in its name is never rotated. It is only left alone, and in the end deleted. */
+export function restStale(files: FollowedFiles): void {
+  const staleBeforeMs = Date.now() - STALE_MS;
+  for (const file of files) if (!file.isDirty && file.seen.modifiedMs < staleBeforeMs) file.stream?.rest();
 }
 
 export function expireMissing(

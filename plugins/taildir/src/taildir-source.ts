@@ -7,7 +7,7 @@ import { Endings } from "./endings.ts";
 import { FileGroups } from "./file-groups.ts";
 import { FileReader } from "./file-reader.ts";
 import { FollowedFiles } from "./followed-files.ts";
-import { expireMissing, retireRotated } from "./housekeeping.ts";
+import { expireMissing, restStale, retireRotated } from "./housekeeping.ts";
 import { OpenFiles } from "./open-files.ts";
 import { positionFileOf, SavedPositions } from "./saved-positions.ts";
 import type { TailedFile } from "./tailed-file.ts";
@@ -158,6 +158,7 @@ export class TaildirSource implements Source {
     this.#quietSweeps = (await tracker.sweep(matching)) ? 1 : this.#quietSweeps + 1;
     this.#sweptMs = beganMs;
     endings.attendIdle();
+    restStale(this.#files);
     expireMissing(this.#files, this.#context);
     this.#openFiles.closeIdle(idleTimeout);
     const now = performance.now();

@@ -14,6 +14,8 @@ const SAVE_SHARE = 0.02;
 interface SavedStreams<Mark, Shared> {
   readonly shared: Shared | undefined;
   readonly streams: readonly (readonly [id: string, position: number, mark: Mark])[];
+  /** The streams of which nothing past the checkpoint has been emitted. */
+  readonly resting?: readonly string[];
 }
 
 export interface StreamHost {
@@ -35,6 +37,9 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
   readonly #streams = new Map<string, Stream<Mark>>();
   readonly #saves = new SharedRuns(() => this.#write());
   #onDisk = new Map<string, number>();
+  readonly #resting = new Set<string>();
+  /** Those that the disk may call resting. */
+  readonly #restingOnDisk: Set<string>;
   #isResumed: boolean;
   #timer: NodeJS.Timeout | undefined;
   #delayMs = SAVE_DELAY_MS;
@@ -50,6 +55,8 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
     this.shared = saved?.shared;
     // If the newest copy was torn, the older checkpoints only make more come again.
     this.#isResumed = !this.isNew;
+    this.#restingOnDisk = new Set(saved?.resting);
+    if (!file.saved.damaged) for (const id of this.#restingOnDisk) this.#resting.add(id);
     for (const [id, position, mark] of saved?.streams ?? []) {
       this.#add(id, { position, mark });
       this.#onDisk.set(id, position);
@@ -106,7 +113,7 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
   }
 
   #add(id: string, start: Checkpoint<Mark>): Stream<Mark> {
-    let registered: Promise<void> | undefined;
+    let registered: Promise<unknown> | undefined;
     let settled: Promise<void> = Promise.resolve();
     const stream = {
       checkpoint: start,
@@ -122,6 +129,10 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
         stream.position = next.position;
         // A stream whose id was lost in a crash would be read again under another, and so repeated.
         registered ??= this.#onDisk.has(id) ? Promise.resolve() : this.save();
+        if (next.position > from) {
+          this.#resting.delete(id);
+          if (this.#restingOnDisk.delete(id)) registered = Promise.all([registered, this.save()]);
+        }
         const emitted = registered.then(() =>
           this.#host.emit(batch.withOrigin({ stream: id, from, to: next.position, ends })),
         );
@@ -134,8 +145,15 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
         return emitted;
       },
       settled: () => settled,
-      interrupt: () => void (this.#isResumed = false),
+      rest: () => {
+        if (this.#resting.has(id) || !this.#streams.has(id)) return;
+        this.#resting.add(id);
+        this.#saveSoon();
+      },
+      interrupt: () => void (this.#isResumed &&= this.#resting.has(id)),
       end: () => {
+        this.#resting.delete(id);
+        this.#restingOnDisk.delete(id);
         this.#streams.delete(id);
         this.#saveSoon();
       },
@@ -155,7 +173,13 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const began = performance.now();
+    const resting = [...this.#resting].filter((id) => {
+      const { checkpoint, position } = this.#streams.get(id)!;
+      return checkpoint.position === position;
+    });
+    for (const id of resting) this.#restingOnDisk.add(id);
     const saved: SavedStreams<Mark, Shared> = {
+      resting,
       shared: this.shared,
       streams: Array.from(this.#streams, ([id, { checkpoint }]) => [
         id,

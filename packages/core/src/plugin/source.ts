@@ -88,6 +88,11 @@ export interface Stream<Mark> {
   emit(batch: Batch, ends: Float64Array, next: Checkpoint<Mark>): Promise<Receipt>;
   /** Resolves once `checkpoint` has reached what was emitted so far. */
   settled(): Promise<void>;
+  /**
+   * Says that no more is expected of it, and that its input may be removed. Once that is saved, `interrupt` has no
+   * effect. It may still emit, which costs a save and ends the rest.
+   */
+  rest(): void;
   /** Says, in `open`, that it cannot be read on from its checkpoint, so sinks must keep what they wrote. */
   interrupt(): void;
   /** Forgets the stream. */

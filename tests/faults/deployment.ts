@@ -1,0 +1,169 @@
+import assert from "node:assert/strict";
+import { cpSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { auditOrder } from "../audit.ts";
+import { seeded, workspace } from "../binary.ts";
+import { numberedLines } from "./inputs.ts";
+
+/** How long a healthy route may take over anything, on a busy machine. */
+const PATIENCE_MS = 45_000;
+
+/** One process of a route, through its restarts. */
+class AgentProcess {
+  /** How long its last start took. */
+  startMs = 300;
+  #start;
+  #run;
+
+  constructor(start) {
+    this.#start = start;
+  }
+
+  get isUp() {
+    return this.#run !== undefined;
+  }
+
+  get isRunning() {
+    return this.log.includes("is running");
+  }
+
+  get log() {
+    return this.#run?.stderr ?? "";
+  }
+
+  get pid() {
+    return this.#run.child.pid;
+  }
+
+  /** Past `fileBytes`, writes to any file fall short and then fail, as on a full disk. */
+  start(fileBytes) {
+    const limit = fileBytes && ["sh", "-c", `ulimit -f ${Math.ceil(fileBytes / 512)}; exec "$@"`, "sh"];
+    const began = performance.now();
+    this.#run = this.#start(limit);
+    this.#run.child.stderr.on("data", (chunk) => {
+      if (chunk.includes("is running")) this.startMs = performance.now() - began;
+    });
+  }
+
+  signal(name) {
+    this.#run.child.kill(name);
+  }
+
+  /** Resolves to its exit code, which is null if the signal ended it, and its log. */
+  async end(signal) {
+    const run = this.#run;
+    this.#run = undefined;
+    return { code: await run.stop(signal), log: run.stderr };
+  }
+}
+
+/** A route that is set up in a folder of its own, with all that was sent into it and all that was done to it. */
+export class Deployment {
+  lines = 0;
+  bytes = 0;
+  /** How often each fault and rotation happened. */
+  counts = {};
+  #sent = [];
+  #journal = [];
+
+  static async create(route, seed, env = {}) {
+    const [space, random] = [workspace(), seeded(Math.imul(seed, 2654435761))];
+    const input = route.input(space, random);
+    const { agents, outputs } = await route.build(space, input.keys);
+    const processes = agents.map((config, index) => {
+      const args = ["agent", "-f", space.write(`${index}.conf`, config), "--drain-timeout", "1"];
+      return new AgentProcess((launcher) =>
+        space.run(args, { ...env, HOME: space.at(`home${index}`) }, launcher),
+      );
+    });
+    const deployment = Object.assign(new Deployment(), { space, random, input, outputs, agents: processes });
+    // What is rotated out of a pattern before the very first start is not the agent's to read.
+    await deployment.allRunning();
+    return deployment;
+  }
+
+  note(what, details = "") {
+    if (what === undefined) return;
+    this.counts[what] = (this.counts[what] ?? 0) + 1;
+    this.#journal.push(`${new Date().toISOString()} ${what}, after ${this.lines} lines\n${details}`);
+  }
+
+  send(count) {
+    const text = numberedLines(this.lines, count, this.random);
+    this.input.write(text);
+    this.#sent.push(text);
+    this.lines += count;
+    this.bytes += text.length;
+    return text;
+  }
+
+  startAll() {
+    for (const agent of this.agents) if (!agent.isUp) agent.start();
+  }
+
+  async allRunning() {
+    this.startAll();
+    await this.until(() => this.agents.every((agent) => agent.isRunning));
+  }
+
+  async kill(agent, what) {
+    const { code, log } = await agent.end("SIGKILL");
+    // One that was stopping may have finished first.
+    this.note(code === null ? what : "clean stop", log);
+    assert.equal(code ?? 0, 0, `it had failed by itself:\n${log}`);
+  }
+
+  async stop(agent) {
+    await this.until(() => agent.isRunning);
+    const { code, log } = await agent.end("SIGTERM");
+    this.note("clean stop", log);
+    assert.equal(code, 0, `it did not stop cleanly:\n${log}`);
+  }
+
+  /** Resolves to whether it came true in time. */
+  async until(isMet, intervalMs = 2, timeoutMs = PATIENCE_MS) {
+    for (const deadline = Date.now() + timeoutMs; !(await isMet()); await sleep(intervalMs))
+      if (Date.now() > deadline) return false;
+    return true;
+  }
+
+  /** Sends a last line, and resolves to whether that arrived everywhere. */
+  async drain() {
+    const last = Buffer.concat([Buffer.from(this.lines > 0 ? "\n" : ""), this.send(1)]);
+    const hasArrived = async ({ read }) => Buffer.from(await read()).includes(last);
+    this.startAll();
+    const waiting = new Set(this.outputs);
+    const isDone = async () => {
+      for (const output of waiting) if (await hasArrived(output).catch(() => false)) waiting.delete(output);
+      return waiting.size === 0 && this.input.isFinished();
+    };
+    return this.until(isDone, 100);
+  }
+
+  /** Lets the route finish in peace, and counts what is wrong with its outputs. */
+  async audit() {
+    const found = { lost: 0, repeated: 0, torn: 0, misplaced: 0, stalled: Number(!(await this.drain())) };
+    for (const agent of this.agents) await this.stop(agent);
+    const sent = Buffer.concat(this.#sent);
+    for (const { read } of this.outputs)
+      for (const [name, count] of Object.entries(auditOrder(sent, await read()))) found[name] += count;
+    return found;
+  }
+
+  /** Copies the folder out of the test's reach, with a journal of faults and logs, and says where to. */
+  keepEvidence() {
+    const copy = join(tmpdir(), `kept-${basename(this.space.at())}`);
+    cpSync(this.space.at(), copy, { recursive: true, preserveTimestamps: true });
+    writeFileSync(join(copy, "journal.txt"), this.#journal.join(""));
+    return copy;
+  }
+}
+
+export async function expectFlawless(deployment, onFound = (_) => {}) {
+  const found = await deployment.audit();
+  onFound(found);
+  if (Object.values(found).some(Boolean))
+    assert.fail(`${JSON.stringify(found)}; see ${deployment.keepEvidence()}`);
+}
