@@ -7,3 +7,7 @@ packages:
 
 engineStrict: true
 verifyDepsBeforeRun: install
+
+# Its binary comes prebuilt in a package of its own.
+ignoredBuiltDependencies:
+  - koffi
