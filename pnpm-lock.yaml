@@ -307,6 +307,13 @@ importers:
         version: link:../../packages/testkit
 
   plugins/file-channel:
+    dependencies:
+      fs-native-extensions:
+        specifier: 1.5.1
+        version: 1.5.1
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

@@ -1,5 +1,3 @@
-import { isUtf8 } from "node:buffer";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import {
   changeDeadLetters,
@@ -15,6 +13,7 @@ import {
 import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter } from "./log-output.ts";
+import { bodyAsJson, print } from "./print.ts";
 import { findState } from "./state-directory.ts";
 
 const ANSWER_TIMEOUT_MS = 60_000;
@@ -129,10 +128,9 @@ async function show(all: ReturnType<typeof readDeadLetters>): Promise<number> {
       from: componentOf(cause),
       reason: cause.reason,
     };
-    const lines = Array.from(batch, ({ headers, body }, row) => {
-      const content = isUtf8(body) ? { body: body.toString() } : { bodyBase64: body.toString("base64") };
-      return JSON.stringify({ id: `${shelf[0]}${first + row}`, ...about, headers, ...content });
-    });
+    const lines = Array.from(batch, ({ headers, body }, row) =>
+      JSON.stringify({ id: `${shelf[0]}${first + row}`, ...about, headers, ...bodyAsJson(body) }),
+    );
     await print(lines.join("\n"));
     count += batch.length;
   }
@@ -141,10 +139,6 @@ async function show(all: ReturnType<typeof readDeadLetters>): Promise<number> {
 
 function componentOf(cause: Cause): string {
   return "sink" in cause ? `sink ${cause.sink}` : `source ${cause.source}`;
-}
-
-async function print(text: string): Promise<void> {
-  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
 }
 
 function say(message: string): number {

@@ -3,6 +3,7 @@ import { describeError, errorCode, sleep } from "@millrace/core";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runAgent, type AgentFlags } from "./agent-command.ts";
 import type { AvroClientFlags } from "./avro-client-command.ts";
+import type { ChannelAction, ChannelFlags } from "./channel-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
@@ -30,6 +31,12 @@ const DEAD_LETTER_ACTIONS: Record<DeadLetterAction, string> = {
   purge: "delete them",
 };
 
+const CHANNEL_ACTIONS: Record<ChannelAction, string> = {
+  inspect: "say how many events are pending, and where",
+  verify: "read every record and check it",
+  dump: "print each pending event as a line of JSON",
+};
+
 export async function main(commandLine: readonly string[]): Promise<never> {
   const java = splitJavaArguments(commandLine);
   const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
@@ -42,6 +49,7 @@ export async function main(commandLine: readonly string[]): Promise<never> {
   addAgentCommand(program, java);
   addValidateCommand(program, java);
   addDeadLetterCommands(program, java);
+  addChannelCommands(program);
   addPluginCommands(program, java);
   addAvroClientCommand(program);
   program
@@ -118,6 +126,28 @@ function addDeadLetterCommands(program: Command, java: SplitArguments): void {
         exitWith(await (await import("./dead-letters-command.ts")).runDeadLetters(action, ids, flags, java));
       });
     if (action === "purge") command.option("--all", "every dead letter");
+  }
+}
+
+function addChannelCommands(program: Command): void {
+  const parent = program
+    .command("channel")
+    .description("read a channel's files, or Flume's, and change nothing");
+  for (const [action, description] of Object.entries(CHANNEL_ACTIONS) as [ChannelAction, string][]) {
+    const command = parent
+      .command(action)
+      .description(description)
+      .argument("<dirs...>", "its dataDirs and checkpointDir, a folder above them, or a state directory")
+      .option("--json", action === "dump" ? "the default" : "print JSON")
+      .option(...PLUGINS_PATH)
+      .addHelpText("after", "\nExits with 1 if it meets damage, and with 2 if it cannot read the channel.")
+      .action(async (dirs: string[], flags: ChannelFlags) =>
+        exitWith(await (await import("./channel-command.ts")).runChannel(action, dirs, flags)),
+      );
+    if (action !== "dump") continue;
+    command
+      .addOption(new Option("--raw", "print only the bodies, a line each").conflicts("json"))
+      .option("--limit <count>", "stop after this many events", count);
   }
 }
 
@@ -211,6 +241,11 @@ function exitWith(code: number): void {
 
 function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
+  return Number(text);
 }
 
 function seconds(text: string): number {

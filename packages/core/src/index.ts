@@ -25,6 +25,7 @@ export {
 } from "./plugin/errors.ts";
 export type * from "./plugin/file-writer.ts";
 export * from "./plugin/http-handler.ts";
+export type * from "./plugin/inheritance.ts";
 export type { KeysOf, NestedKey } from "./plugin/keys.ts";
 export { Registry, type PluginPackage } from "./plugin/registry.ts";
 export type * from "./plugin/routing.ts";
@@ -58,6 +59,7 @@ export {
 
 export { RangeSet } from "./delivery/range-set.ts";
 export { BatchLog } from "./delivery/batch-log.ts";
+export { StoredChannel } from "./delivery/stored-channel.ts";
 export { memoryStore } from "./delivery/memory-store.ts";
 export { JavaDateFormat, JavaZone, type JavaDateOptions } from "./java/date/index.ts";
 export { localHost } from "./java/local-host.ts";
@@ -76,7 +78,7 @@ export {
 } from "./runtime/agent.ts";
 export { EmbeddedAgent } from "./embedded/agent.ts";
 export type { EmbeddedSettings } from "./embedded/settings.ts";
-export { configure } from "./runtime/context.ts";
+export { configure, createContext } from "./runtime/context.ts";
 export {
   createLogger,
   type ComponentKind,

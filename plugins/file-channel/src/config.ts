@@ -23,6 +23,10 @@ export const config = z.object({
     .optional()
     .meta({ exact: true })
     .describe("Where the ledger is kept. By default, beside the data."),
+  backupCheckpointDir: field
+    .path()
+    .optional()
+    .describe("Only read, to take over Flume's events if its checkpoint in `checkpointDir` is unusable."),
   capacity: field.integer({ min: 1 }).default(1_000_000).describe("The most events that it holds."),
   "keep-alive": field
     .integer({ min: 0 })
@@ -42,7 +46,6 @@ export const config = z.object({
   checkpointInterval: field.ignored(NO_CHECKPOINTS),
   checkpointOnClose: field.ignored(NO_CHECKPOINTS),
   useDualCheckpoints: field.ignored(NO_CHECKPOINTS),
-  backupCheckpointDir: field.ignored(NO_CHECKPOINTS),
   compressBackupCheckpoint: field.ignored(NO_CHECKPOINTS),
   "use-log-replay-v1": field.ignored(NO_REPLAY),
   "use-fast-replay": field.ignored(NO_REPLAY),
@@ -54,3 +57,27 @@ export const config = z.object({
 });
 
 export type Config = z.output<typeof config>;
+
+const OVERFLOW_CAPACITY = 100_000_000;
+const NO_MEMORY_TIER = "Events are kept on disk, not in memory.";
+
+export const spillableConfig = config.extend({
+  memoryCapacity: field
+    .integer({ min: 0 })
+    .default(10_000)
+    .describe("Counts towards the most events that it holds."),
+  overflowCapacity: field.integer().default(OVERFLOW_CAPACITY).describe("It holds this many events more."),
+  overflowTimeout: config.shape["keep-alive"],
+  capacity: field.ignored("As in Flume, `memoryCapacity` and `overflowCapacity` set it."),
+  "keep-alive": field.ignored("As in Flume, `overflowTimeout` sets it."),
+  overflowDeactivationThreshold: field.ignored(NO_MEMORY_TIER),
+  byteCapacity: field.ignored(NO_MEMORY_TIER),
+  byteCapacityBufferPercentage: field.ignored(NO_MEMORY_TIER),
+  avgEventSize: field.ignored(NO_MEMORY_TIER),
+});
+
+export function fromSpillable(settings: z.output<typeof spillableConfig>): Config {
+  const capacity = settings.memoryCapacity + Math.max(0, settings.overflowCapacity);
+  // Flume too falls back on the default when both are 0.
+  return { ...settings, capacity: capacity || OVERFLOW_CAPACITY, "keep-alive": settings.overflowTimeout };
+}

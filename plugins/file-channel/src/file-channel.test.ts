@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { TestAgent } from "@millrace/testkit";
@@ -114,15 +114,19 @@ test("without its ledger it still has every event", async () => {
   expect(agent.bodies()).toEqual(["a", "b"]);
 });
 
-test("Flume's files in its directories are left as they are, with a warning", async () => {
-  const files = ["data/log-1", "data/log-1.meta", "checkpoint/checkpoint", "checkpoint/checkpoint.meta"];
-  for (const folder of ["data", "checkpoint"]) mkdirSync(at(folder));
-  for (const file of files) writeFileSync(at(file), file);
-  await leave(["a"]);
-  await drain();
-  expect(files.map((file) => readFileSync(at(file), "utf8"))).toEqual(files);
-  expect(agent.logs.join()).toContain("holds Flume's log files");
-});
+test.each(["SPILLABLEMEMORY", "org.apache.flume.channel.SpillableMemoryChannel"])(
+  "%s runs on the file channel, with both its capacities",
+  async (type) => {
+    const keys = `type = ${type}\nmemoryCapacity = 5\noverflowCapacity = 20\noverflowTimeout = 1\ncapacity = 1
+overflowDeactivationThreshold = 5\nbyteCapacity = 800000\nbyteCapacityBufferPercentage = 20\navgEventSize = 500`;
+    const config = configOf(keys).replace(/^.*= file\n/, "");
+    expect(await agent.problems(config)).toEqual([]);
+    agent.block();
+    await agent.start(config);
+    await agent.emit(["a", "b"]).safe;
+    expect([agent.status("channel").counters.ChannelCapacity, segments().length]).toEqual([25, 1]);
+  },
+);
 
 test("a second agent waits for the directory's lock", async () => {
   await agent.start(configOf());

@@ -7,6 +7,7 @@ import {
   type Context,
   type DurableStore,
   type Entry,
+  type Inheritance,
   type StoreContents,
 } from "@millrace/core";
 import type { Config } from "./config.ts";
@@ -41,10 +42,21 @@ export class FileStore implements DurableStore {
     for (const counter of COUNTERS.split(" ")) context.count(counter, 0);
   }
 
-  async open(): Promise<StoreContents> {
-    const contents = await this.#log.open();
-    await this.#warnOfFlumeData();
-    return contents;
+  open(): Promise<StoreContents> {
+    return this.#log.open();
+  }
+
+  async findInheritance(): Promise<Inheritance | undefined> {
+    const flumeHome = join(homedir(), ".flume/file-channel");
+    const { dataDirs = [join(flumeHome, "data")], checkpointDir = join(flumeHome, "checkpoint") } =
+      this.#config;
+    // Opening the log reports a directory of its own that cannot be listed.
+    const names = await Promise.all(dataDirs.map((directory) => readdir(directory).catch(() => [])));
+    if (!names.flat().some((name) => /^log-\d+$/.test(name))) return undefined;
+    const { FlumeChannel } = await import("./flume/index.ts");
+    const { backupCheckpointDir } = this.#config;
+    const isShared = !this.#config.dataDirs;
+    return new FlumeChannel({ dataDirs, checkpointDir, backupCheckpointDir, isShared }, this.#context);
   }
 
   async append(entries: readonly Entry[]): Promise<void> {
@@ -80,15 +92,5 @@ export class FileStore implements DurableStore {
       }
     }
     this.#spaceCheckedAt = performance.now();
-  }
-
-  async #warnOfFlumeData(): Promise<void> {
-    for (const directory of this.#config.dataDirs ?? [join(homedir(), ".flume/file-channel/data")]) {
-      const names = await readdir(directory).catch(() => []);
-      if (!names.some((name) => /^log-\d+$/.test(name))) continue;
-      this.#context.log.warn(
-        `${directory} holds Flume's log files. They are left untouched, and events still in them are not delivered: drain them with Flume`,
-      );
-    }
   }
 }

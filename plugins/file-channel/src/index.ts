@@ -1,5 +1,5 @@
 import { defineChannel, definePlugin } from "@millrace/core";
-import { config } from "./config.ts";
+import { config, fromSpillable, spillableConfig } from "./config.ts";
 import { FileStore } from "./file-store.ts";
 
 const file = defineChannel({
@@ -10,4 +10,12 @@ const file = defineChannel({
   create: (settings, context) => new FileStore(settings, context),
 });
 
-export default definePlugin({ components: [file] });
+const spillable = defineChannel({
+  type: "spillablememory",
+  aliases: ["org.apache.flume.channel.SpillableMemoryChannel"],
+  config: spillableConfig,
+  claims: ({ dataDirs, checkpointDir }) => ({ dataDirs, checkpointDir }),
+  create: (settings, context) => new FileStore(fromSpillable(settings), context),
+});
+
+export default definePlugin({ components: [file, spillable] });

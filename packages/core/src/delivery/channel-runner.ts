@@ -2,6 +2,7 @@ import type { Batch } from "../events/batch.ts";
 import type { Context } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import { describeError } from "../plugin/errors.ts";
+import type { Inheritance } from "../plugin/inheritance.ts";
 import type { Receipt } from "../plugin/source.ts";
 import type { Monitor } from "../runtime/monitor.ts";
 import { retry } from "../runtime/retry.ts";
@@ -11,6 +12,7 @@ import type { Channel } from "./channel.ts";
 import { openChannel } from "./open-channel.ts";
 import { SavingStore } from "./saving-store.ts";
 import { OPTIONAL_WAITING_BYTES, weightOf } from "./sizes.ts";
+import { takeOver } from "./take-over.ts";
 
 const DEFAULT_KEEP_ALIVE_MS = 3000;
 
@@ -20,6 +22,13 @@ export interface ChannelRunnerSetting {
   readonly monitor: Monitor;
   /** Whether some channel of the agent is configured to use a directory. */
   readonly isClaimed: (directory: string) => boolean;
+}
+
+interface Opened {
+  readonly channel: Channel;
+  readonly present: Place | undefined;
+  readonly former: readonly Place[];
+  readonly inheritance: Inheritance | undefined;
 }
 
 /** Opens a channel, for as many attempts as that takes, and closes it. */
@@ -68,10 +77,10 @@ export class ChannelRunner {
     const { signal } = this.#stopping;
     this.#addStep(async () => {
       const sources = await untilAborted(resumed, signal);
-      const { channel, present, former } = await retry(() => this.#open(sources), monitor, signal);
-      this.#channel = channel;
-      if (former.length === 0) this.#unpark(channel);
-      else this.#bringing = this.#bringAlong(channel, present, former, signal);
+      const opened = await retry(() => this.#open(sources), monitor, signal);
+      this.#channel = opened.channel;
+      if (opened.former.length === 0 && !opened.inheritance) this.#unpark(opened.channel);
+      else this.#bringing = this.#bringAlong(opened, signal);
       monitor.running();
     });
   }
@@ -164,12 +173,12 @@ export class ChannelRunner {
       .finally(() => this.changed.notify());
   }
 
-  async #open(
-    resumed: ReadonlySet<string>,
-  ): Promise<{ channel: Channel; present: Place | undefined; former: Place[] }> {
+  async #open(resumed: ReadonlySet<string>): Promise<Opened> {
     const { context, monitor, isClaimed } = this.#setting;
     try {
       const plugin = this.#component.create(context);
+      const found = plugin.durable ? await plugin.findInheritance?.() : undefined;
+      const inheritance = (await found?.claim()) ? found : undefined;
       const saved = savedEventsPlace(context.stateDirectory);
       const store = plugin.durable ? plugin : new SavingStore(plugin, saved.ledgerDirectory, monitor.log);
       const { directories, ledgerDirectory = context.stateDirectory } = plugin.durable ? plugin : saved;
@@ -180,7 +189,7 @@ export class ChannelRunner {
       for (const place of former)
         if (place.ledgerDirectory === ledgerDirectory) await partLedger(place, monitor.log);
       const channel = await openChannel(store, ledgerDirectory, { monitor, changed: this.changed }, resumed);
-      return { channel, present, former };
+      return { channel, present, former, inheritance };
     } catch (error) {
       this.#hasFailed = true;
       this.changed.notify();
@@ -188,16 +197,13 @@ export class ChannelRunner {
     }
   }
 
-  /** New puts wait behind the events of its former places, so that order holds. */
-  async #bringAlong(
-    channel: Channel,
-    present: Place | undefined,
-    former: readonly Place[],
-    signal: AbortSignal,
-  ): Promise<void> {
+  /** New puts wait behind what it inherits and the events of its former places, so that order holds. */
+  async #bringAlong({ channel, present, former, inheritance }: Opened, signal: AbortSignal): Promise<void> {
     const { context, monitor } = this.#setting;
     await this.whenOpen(signal);
     try {
+      if (inheritance)
+        await retry(() => takeOver(inheritance, channel, monitor.log, signal), monitor, signal);
       for (const place of former) {
         signal.throwIfAborted();
         await bringAlong(
@@ -216,7 +222,16 @@ export class ChannelRunner {
           `events in its former place stay there until the next start: ${describeError(error)}`,
         );
     }
-    this.#unpark(channel);
+    if (signal.aborted) this.#keepIrreplaceable(channel);
+    else this.#unpark(channel);
+  }
+
+  /** At a stop, puts that their sources will not repeat go in out of turn. The others come again in theirs. */
+  #keepIrreplaceable(channel: Channel): void {
+    for (const parked of this.#parked.splice(0)) {
+      if (parked.batch.origin) this.#parked.push(parked);
+      else parked.receipt.resolve(channel.put(parked.batch));
+    }
   }
 
   #unpark(channel: Channel): void {

@@ -1,4 +1,5 @@
 import type { Batch } from "../events/batch.ts";
+import type { Inheritance } from "./inheritance.ts";
 
 /** A stored batch, whose events are numbered from `first`. */
 export interface Entry {
@@ -42,6 +43,8 @@ export interface DurableStore extends Store {
   readonly ledgerDirectory?: string;
   /** Those of its `BatchLog`, if that is what it is. Its events then follow the channel when its config changes. */
   readonly directories?: readonly string[];
+  /** What another program left in its place, if anything. Called before `open`, or without it; changes nothing. */
+  findInheritance?(): Promise<Inheritance | undefined>;
   open(): Promise<StoreContents>;
   /** Also called after a failed `open`. */
   close(): Promise<void>;

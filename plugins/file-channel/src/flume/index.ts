@@ -1,0 +1,117 @@
+// The reader of Flume's file channel. It is loaded only where Flume's logs are found, and writes to none of its files.
+
+import { open, readlink, symlink } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  errorCode,
+  unlessMissing,
+  type Context,
+  type Inheritance,
+  type InheritedEvents,
+} from "@millrace/core";
+import { tryLock } from "fs-native-extensions";
+import { Backlog } from "./backlog.ts";
+import { readCheckpoint, type Checkpoint } from "./checkpoint.ts";
+import { listLogs, type LogFile } from "./log-file.ts";
+import { Progress } from "./progress.ts";
+
+export interface FlumePlace {
+  readonly dataDirs: readonly string[];
+  readonly checkpointDir: string;
+  readonly backupCheckpointDir: string | undefined;
+  /** These are Flume's default directories, which every channel that names none would look in. */
+  readonly isShared: boolean;
+}
+
+export class FlumeChannel implements Inheritance {
+  readonly #place: FlumePlace;
+  readonly #context: Context;
+
+  constructor(place: FlumePlace, context: Context) {
+    this.#place = place;
+    this.#context = context;
+  }
+
+  async claim(): Promise<boolean> {
+    const { dataDirs, isShared } = this.#place;
+    try {
+      for (const directory of dataDirs) await refuseIfInUse(directory);
+      const logs = await listLogs(dataDirs);
+      if ((await Progress.read(logs)).isFinished) return false;
+      refuseUnreadable(logs);
+      if (isShared) await claimShared(dataDirs[0]!, this.#context.stateDirectory);
+      return true;
+    } catch (error) {
+      // The channel keeps its own events elsewhere, and may have nothing to do with that Flume.
+      if (!isShared) throw error;
+      this.#context.log.warn(`leaving Flume's events where they are: ${(error as Error).message}`);
+      return false;
+    }
+  }
+
+  async survey(signal: AbortSignal): Promise<InheritedEvents> {
+    const { log, count } = this.#context;
+    const logs = await listLogs(this.#place.dataDirs);
+    const progress = await Progress.read(logs);
+    const where = `Flume's logs in ${this.#place.dataDirs.join(", ")}`;
+    if (progress.isFinished) {
+      const description = `${where}, which hold nothing more and may be deleted`;
+      return { description, length: 0, batches: async function* () {}, record: async () => {} };
+    }
+    refuseUnreadable(logs);
+    const { checkpoint, basis } = await this.#findCheckpoint(logs);
+    const onLost = (events: number) => count("EventLostCount", events);
+    const backlog = await Backlog.survey({ logs, checkpoint, log, onLost, signal });
+    const from = progress.positionIn(backlog.id);
+    return {
+      description: `${where}, ${basis}`,
+      length: backlog.length - from,
+      batches: () => backlog.batches(from),
+      record: (position) =>
+        progress.write(backlog.id, Math.min(position, backlog.length), position === Infinity),
+    };
+  }
+
+  async #findCheckpoint(logs: readonly LogFile[]): Promise<{ checkpoint?: Checkpoint; basis: string }> {
+    const { checkpointDir, backupCheckpointDir } = this.#place;
+    const faults: string[] = [];
+    for (const directory of [checkpointDir, backupCheckpointDir]) {
+      if (directory === undefined) continue;
+      const checkpoint = await readCheckpoint(directory, logs, faults.length > 0);
+      if (typeof checkpoint === "object") return { checkpoint, basis: `by the checkpoint in ${directory}` };
+      faults.push(`the checkpoint in ${directory} ${checkpoint}`);
+    }
+    this.#context.log.warn(
+      `${faults.join(", and ")}, so Flume's logs are replayed whole; if it had deleted older ones, some events may come again`,
+    );
+    return { basis: "with no checkpoint" };
+  }
+}
+
+async function refuseIfInUse(directory: string): Promise<void> {
+  const file = await unlessMissing(open(join(directory, "in_use.lock"), "r"));
+  try {
+    if (file && !tryLock(file.fd, { shared: true }))
+      throw new Error(`Flume is still running in ${directory}; stop it, and its events will be taken over`);
+  } finally {
+    await file?.close();
+  }
+}
+
+function refuseUnreadable(logs: readonly LogFile[]): void {
+  const log = logs.find(({ obstacle }) => obstacle);
+  if (!log) return;
+  throw new Error(
+    `Flume's ${log.path} ${log.obstacle}, and cannot be read. Drain the channel with Flume, then remove its log files`,
+  );
+}
+
+/** The first channel to come has them. A link is made whole or not at all, and only once. */
+async function claimShared(directory: string, heir: string): Promise<void> {
+  const link = join(directory, "millrace-heir");
+  await symlink(heir, link).catch((error: unknown) => {
+    if (errorCode(error) !== "EEXIST") throw error;
+  });
+  const first = await readlink(link);
+  if (first !== heir) throw new Error(`${link} gives them to the channel whose state is in ${first}`);
+}
