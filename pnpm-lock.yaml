@@ -243,6 +243,19 @@ importers:
         specifier: workspace:^
         version: link:../testkit
 
+  packages/rolling:
+    dependencies:
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../files
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../formats
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/segment-log:
     dependencies:
       fs-native-extensions:
@@ -323,6 +336,16 @@ importers:
         version: link:../../packages/testkit
 
   plugins/file-roll:
+    dependencies:
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../../packages/files
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
+      '@millrace/rolling':
+        specifier: workspace:^
+        version: link:../../packages/rolling
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
@@ -333,12 +356,21 @@ importers:
 
   plugins/hdfs:
     dependencies:
+      '@millrace/escapes':
+        specifier: workspace:^
+        version: link:../../packages/escapes
       '@millrace/files':
         specifier: workspace:^
         version: link:../../packages/files
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
       '@millrace/hdfs-webhdfs':
         specifier: workspace:^
         version: link:../../packages/hdfs-webhdfs
+      '@millrace/rolling':
+        specifier: workspace:^
+        version: link:../../packages/rolling
       '@millrace/tls':
         specifier: workspace:^
         version: link:../../packages/tls

@@ -11,6 +11,8 @@ export interface EventFormat {
   readonly trailer: Uint8Array;
   /** The byte that ends each record in the file itself, if any. Without one, only a flush is a safe place to cut. */
   readonly terminator: number | undefined;
+  /** It has a header, blocks or compression, so a file that is cut elsewhere than at a flush cannot be read. */
+  readonly isFramed: boolean;
   /** If it is there, it must be given each batch before any of it is written: see `Serializer.group`. */
   readonly group: Serializer["group"];
   open(output: FileOutput): FileWriter<Batch>;
@@ -24,6 +26,7 @@ export function streamFormat(serializer: Serializer, codec?: Codec): EventFormat
     extension: codec?.extension ?? "",
     trailer: codec?.trailer ?? NO_TRAILER,
     terminator: codec ? undefined : serializer.terminator,
+    isFramed: codec !== undefined || serializer.open !== undefined,
     group: serializer.group?.bind(serializer),
     open(output) {
       if (!serializer.open)
@@ -45,6 +48,7 @@ export function sequenceFileFormat(writeFormat: "Writable" | "Text", codec?: Cod
     extension: codec?.extension ?? "",
     trailer: NO_TRAILER,
     terminator: undefined,
+    isFramed: true,
     group: undefined,
     open: (output) =>
       converting(

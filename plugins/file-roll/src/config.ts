@@ -7,9 +7,6 @@ const PATH_MANAGERS: Record<string, "default" | "rolltime"> = {
   "org.apache.flume.formatter.output.rolltimepathmanager$builder": "rolltime",
 };
 
-/** Timers cannot be set further ahead. */
-const LONGEST_INTERVAL_SECONDS = 2_147_483;
-
 const namePart = () =>
   field
     .text()
@@ -20,7 +17,6 @@ export const config = z.object({
   "sink.directory": field.path().describe("Where the files go. It is created if need be."),
   "sink.rollInterval": field
     .integer({ min: 0 })
-    .transform((seconds) => Math.min(seconds, LONGEST_INTERVAL_SECONDS))
     .default(30)
     .describe("Seconds from a file's first event until it is closed; 0 is never."),
   "sink.pathManager": field
@@ -35,7 +31,7 @@ export const config = z.object({
   "sink.serializer": field
     .component("serializer", "text")
     .meta({ exact: true })
-    .describe("`text` or `header_and_text`. Both take `sink.serializer.appendNewline`."),
+    .describe("Such as `text`, `header_and_text` or `avro_event`. Its keys go below this one."),
   "sink.batchSize": field.ignored("It writes whatever is waiting."),
 });
 

@@ -1,20 +1,10 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { sleep } from "@millrace/core";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import plugin from "./index.ts";
-import { recoverFile } from "./recover-file.ts";
 
 let agent;
 beforeEach(() => void (agent = new TestAgent({ plugins: [plugin] })));
@@ -109,16 +99,4 @@ test("a sink that cannot write leaves only committed events behind at a stop", a
   await expect.poll(() => agent.status("sink").state).toBe("failing");
   await agent.stop();
   expect(Object.values(files())).toEqual(["committed\n"]);
-});
-
-test.each([
-  ["all that will come again", { length: 2 }, true, "a\n"],
-  ["only a torn line of what will not", { length: 2 }, false, "a\nb\n"],
-  ["a file with nothing committed altogether", { length: 0 }, true, undefined],
-  ["nothing from a file that was replaced", { length: 2, inode: "1" }, true, "a\nb\nto"],
-])("recovery removes %s", async (_, state, willReplay, expected) => {
-  const path = join(agent.directory, "file");
-  writeFileSync(path, "a\nb\nto");
-  await recoverFile({ path, inode: String(statSync(path).ino), ...state }, willReplay, 0x0a);
-  expect(existsSync(path) ? readFileSync(path, "utf8") : undefined).toBe(expected);
 });

@@ -22,7 +22,7 @@ function rowOf([key, schema]: [string, z.ZodType]): string[] {
 
 function defaultOf(key: string, schema: z.ZodType): string {
   const { nested, secret } = metaOf(schema);
-  if (nested?.style === "list" || key.endsWith(".*")) return "";
+  if (nested?.style === "list" || key.endsWith(".*") || schema.def.type === "optional") return "";
   if (nested) return nested.defaultType ? code(nested.defaultType) : "required";
   if (!schema.safeParse(undefined).success) return "required";
   const text = secret ? "" : asWritten(declaredDefault(schema));

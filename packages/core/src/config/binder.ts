@@ -53,7 +53,8 @@ export class Binder {
     const input: Record<string, unknown> = {};
     const brokenParts: string[] = [];
     for (const [key, meta] of fieldsOf(definition)) {
-      const wanted = wantedFor(key, meta, definition);
+      const wanted = wantedFor(key, meta, definition, section);
+      if (meta.nested && isLeftOut(definition.config.shape[key] as z.ZodType, wanted, section)) continue;
       if (meta.nested) input[key] = await this.#nested(meta.nested, section, wanted, known);
       else input[key] = key.endsWith(".*") ? reader.all(key, meta) : reader.one(key, wanted, meta);
       if (input[key] !== undefined) continue;
@@ -177,7 +178,15 @@ function fieldsOf({ config }: Definition): [string, FieldMeta][] {
   return fields.sort((a, b) => rankOf(b) - rankOf(a));
 }
 
-function wantedFor(key: string, { aliases = [], exact }: FieldMeta, { config }: Definition): Wanted {
+/** An optional nested component, whose type is not given. */
+function isLeftOut(schema: z.ZodType, { spellings, mistakes = [] }: Wanted, section: Section): boolean {
+  const isUnset = (key: string) => !section.peek(key) && !section.peek(`${key}.type`);
+  return schema.def.type === "optional" && [...spellings, ...mistakes].every(isUnset);
+}
+
+function wantedFor(key: string, meta: FieldMeta, { config }: Definition, section: Section): Wanted {
+  const { aliases = [] } = meta;
+  const exact = typeof meta.exact === "function" ? meta.exact((other) => section.peek(other)) : meta.exact;
   // People leave out the `sink.` or `hdfs.` that some of Flume's keys start with.
   const bare = /^(?:sink|hdfs)\.(.+)/.exec(key)?.[1];
   return { spellings: [key, ...aliases], mistakes: bare && !(bare in config.shape) ? [bare] : [], exact };

@@ -13,9 +13,10 @@ export interface FieldMeta {
   readonly secret?: boolean;
   /**
    * The key names a state path, a consumer group or an output format. Flume ignores a key in the wrong
-   * letter case; for these, honouring one would do harm, so it is an error.
+   * letter case; for these, honouring one would do harm, so it is an error. A function decides by the
+   * component's other keys, as they are written.
    */
-  readonly exact?: boolean;
+  readonly exact?: boolean | ((peek: (key: string) => string | undefined) => boolean);
   /** How the value is read. A `# comment` after a `word` is dropped. */
   readonly syntax?: "word" | "text" | "path" | "regex";
   /** The type's name in the reference docs. */
@@ -146,7 +147,7 @@ export const field = {
       .meta({ syntax: "word", shape: "refused", secret: true } satisfies FieldMeta)
       .describe(reason),
 
-  /** A nested component: this key gives its type, and the keys below this one are its own. */
+  /** A nested component: this key gives its type, and the keys below this one are its own. It may be `.optional()`. */
   component: <K extends Kind>(kind: K, defaultType?: string, style: "inline" | "typed" = "inline") =>
     z
       .custom<ConfiguredKind<K>>()

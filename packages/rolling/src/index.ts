@@ -1,0 +1,2 @@
+export type * from "./plan.ts";
+export { RollingSink } from "./rolling-sink.ts";

@@ -1,0 +1,49 @@
+import { defineSink, stopComponent, type Context } from "@millrace/core";
+import { openFileSystem, parseLocation, type EditableFileSystem } from "@millrace/files";
+import { sequenceFileFormat, streamFormat } from "@millrace/formats";
+import { RollingSink, type RollingPlan } from "@millrace/rolling";
+import { advise } from "./advice.ts";
+import { BucketLayout } from "./bucket-layout.ts";
+import { config, type Config } from "./config.ts";
+
+const PASSED_ON = ["kerberosPrincipal", "kerberosKeytab", "proxyUser", "httpAddress", "callTimeout"] as const;
+
+export const hdfsSink = defineSink({
+  type: "hdfs",
+  aliases: ["org.apache.flume.sink.hdfs.HDFSEventSink"],
+  config,
+  advise,
+  create: (settings, context) => new RollingSink(planOf(settings, context), context),
+});
+
+function planOf(settings: Config, context: Context): RollingPlan {
+  const { scheme, authority } = settings["hdfs.path"];
+  const codec = settings["hdfs.codeC"] && context.create(settings["hdfs.codeC"]);
+  const format =
+    settings["hdfs.fileType"] === "SequenceFile"
+      ? sequenceFileFormat(settings["hdfs.writeFormat"], codec)
+      : streamFormat(context.create(settings.serializer), codec);
+  return {
+    root: (scheme ? `${scheme}:` : "") + (scheme || authority ? `//${authority ?? ""}` : ""),
+    openFileSystem: (root = "") => connect(root, settings, context),
+    format,
+    layout: new BucketLayout(settings, context, format.extension),
+    limits: {
+      seconds: settings["hdfs.rollInterval"],
+      idleSeconds: settings["hdfs.idleTimeout"],
+      bytes: settings["hdfs.rollSize"],
+      events: settings["hdfs.rollCount"],
+      openFiles: settings["hdfs.maxOpenFiles"],
+    },
+    retryMs: settings["hdfs.retryInterval"] > 0 ? settings["hdfs.retryInterval"] * 1000 : undefined,
+  };
+}
+
+async function connect(root: string, settings: Config, context: Context): Promise<EditableFileSystem> {
+  const keys: Record<string, string | undefined> = Object.fromEntries(settings["hdfs.fs.*"]);
+  for (const key of PASSED_ON) keys[key] = settings[`hdfs.${key}`]?.toString() ?? keys[key];
+  const files = await openFileSystem(context, parseLocation(`${root}/`), keys);
+  if (!files.isObjectStore) return files;
+  await files.close();
+  throw stopComponent(`${root} cannot append to files or rename them, which this sink needs`);
+}
