@@ -84,6 +84,9 @@ importers:
       '@millrace/plugin-file-roll':
         specifier: workspace:^
         version: link:../../plugins/file-roll
+      '@millrace/plugin-hbase':
+        specifier: workspace:^
+        version: link:../../plugins/hbase
       '@millrace/plugin-hdfs':
         specifier: workspace:^
         version: link:../../plugins/hdfs
@@ -346,6 +349,25 @@ importers:
       '@millrace/rolling':
         specifier: workspace:^
         version: link:../../packages/rolling
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/hbase:
+    dependencies:
+      '@millrace/http-client':
+        specifier: workspace:^
+        version: link:../../packages/http-client
+      '@millrace/lines':
+        specifier: workspace:^
+        version: link:../../packages/lines
+      '@millrace/tls':
+        specifier: workspace:^
+        version: link:../../packages/tls
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
