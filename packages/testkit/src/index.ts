@@ -2,6 +2,7 @@ export { freePort } from "./free-port.ts";
 export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.ts";
 
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
+export { checkCodec, type CodecCheck } from "./checks/codec.ts";
 export { checkConfigFilter, type ConfigFilterCheck } from "./checks/config-filter.ts";
 export { checkFileSystem, type FileSystemCheck } from "./checks/file-system.ts";
 export { checkHttpHandler, type HttpHandlerCheck } from "./checks/http-handler.ts";

@@ -15,6 +15,8 @@ export interface Codec {
   decompress(file: Chunks): AsyncIterable<Buffer>;
   /** How it compresses a block of an Avro container, if Avro has such a codec. */
   readonly avro?: AvroCodec;
+  /** How it compresses a page of a Parquet file, if Parquet has such a codec. Loads what it needs. */
+  parquet?(): Promise<ParquetCodec>;
   /** What stands in for it inside a SequenceFile, if Hadoop cannot read this one there. */
   readonly inSequenceFile?: Codec;
 }
@@ -27,5 +29,13 @@ export interface AvroCodec {
   decompress(packed: Buffer, maxBytes: number): Promise<Buffer>;
 }
 
+/** Parquet's library cannot wait, so these run on the caller's thread. */
+export interface ParquetCodec {
+  /** As Parquet's metadata names it, such as `GZIP`. */
+  readonly name: string;
+  compress(this: void, plain: Uint8Array): Uint8Array;
+  decompress(this: void, packed: Uint8Array, plainBytes: number): Uint8Array;
+}
+
 /** A file's bytes, divided anywhere. A readable stream is one. */
-export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;

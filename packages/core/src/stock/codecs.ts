@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { z } from "zod";
-import type { AvroCodec, Chunks } from "../plugin/codec.ts";
+import type { AvroCodec, Chunks, ParquetCodec } from "../plugin/codec.ts";
 import { defineCodec, definePlugin } from "../plugin/define.ts";
 
 const HADOOP = "org.apache.hadoop.io.compress";
@@ -19,6 +19,12 @@ const avro: AvroCodec = {
     promisify(zlib.inflateRaw)(packed, { maxOutputLength, chunkSize: READ_BYTES }),
 };
 
+const parquet = async (): Promise<ParquetCodec> => ({
+  name: "GZIP",
+  compress: (plain) => zlib.gzipSync(plain),
+  decompress: (packed, plainBytes) => zlib.gunzipSync(packed, { maxOutputLength: plainBytes + 1 }),
+});
+
 const gzip = defineCodec({
   type: "gzip",
   aliases: ["GzipCodec", `${HADOOP}.GzipCodec`],
@@ -29,6 +35,7 @@ const gzip = defineCodec({
     compress: compressor(promisify(zlib.gzip)),
     decompress: (file) => inflateEach(file, zlib.createGunzip),
     avro,
+    parquet,
   }),
 });
 
@@ -42,6 +49,7 @@ const deflate = defineCodec({
     compress: compressor(promisify(zlib.deflate)),
     decompress: (file) => inflateEach(file, zlib.createInflate),
     avro,
+    parquet,
   }),
 });
 
@@ -54,7 +62,7 @@ async function* inflateEach(file: Chunks, create: (options: zlib.ZlibOptions) =>
   })();
   const next = async () => (await chunks.next()).value ?? undefined;
   /** Resolves to the part of a chunk that lies past the stream's end. */
-  const feed = async (stream: zlib.Gunzip, chunk: Buffer | undefined) => {
+  const feed = async (stream: zlib.Gunzip, chunk: Uint8Array | undefined) => {
     for (let fed = 0; chunk; chunk = await next()) {
       fed += chunk.length;
       await new Promise((resolve) => stream.write(chunk, resolve));

@@ -19,6 +19,20 @@ export function vIntSize(value: number): number {
   return value < 0x80 ? 1 : value < 0x100 ? 2 : value < 0x1_0000 ? 3 : value < 0x100_0000 ? 4 : 5;
 }
 
+export function vIntSizeAt(data: Uint8Array, at: number): number {
+  const first = ((data[at] ?? 0) << 24) >> 24;
+  return first >= -112 ? 1 : first >= -120 ? -111 - first : -119 - first;
+}
+
+/** Any negative value is given as -1. */
+export function readVInt(data: Uint8Array, at: number): number {
+  const first = ((data[at] ?? 0) << 24) >> 24;
+  if (first >= -112 || first < -120) return Math.max(first, -1);
+  let value = 0;
+  for (const end = at - 112 - first; at < end;) value = 256 * value + (data[++at] ?? 0);
+  return value;
+}
+
 export function vInt(value: number): Buffer {
   const bytes = Buffer.allocUnsafe(vIntSize(value));
   writeVInt(bytes, 0, value);
