@@ -36,7 +36,8 @@ async function compressEach(
 ): Promise<Uint8Array[]> {
   const step = Math.ceil(plain.length / Math.ceil(plain.length / chunkBytes));
   const parts: Uint8Array[] = [];
-  for (let at = 0; at < plain.length; at += step) parts.push(...(await compress(plain.subarray(at, at + step))));
+  for (let at = 0; at < plain.length; at += step)
+    parts.push(...(await compress(plain.subarray(at, at + step))));
   return parts;
 }
 

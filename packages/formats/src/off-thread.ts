@@ -51,7 +51,8 @@ class JobWorker {
     workers.delete(this);
     clearTimeout(this.#idle);
     void this.#worker.terminate();
-    for (let job = failed; job; job = this.jobs.shift()) job.reject(new Error("compression failed", { cause }));
+    for (let job = failed; job; job = this.jobs.shift())
+      job.reject(new Error("compression failed", { cause }));
   }
 }
 
@@ -59,7 +60,8 @@ class JobWorker {
 export function offThread(module: URL, name: string): (input: Uint8Array) => Promise<Buffer> {
   return (input) => {
     const [freest] = [...workers].sort((a, b) => a.jobs.length - b.jobs.length);
-    const worker = freest && (freest.jobs.length === 0 || workers.size >= MOST_WORKERS) ? freest : new JobWorker();
+    const worker =
+      freest && (freest.jobs.length === 0 || workers.size >= MOST_WORKERS) ? freest : new JobWorker();
     // A view would be cloned with the whole of its buffer.
     return worker.run({ module: module.href, name, input: new Uint8Array(input) });
   };

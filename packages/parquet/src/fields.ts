@@ -14,7 +14,18 @@ import type { SchemaElement } from "hyparquet";
  * | `decimal` | bigint: the digits without the point, so 1.50 at scale 2 is 150n |
  */
 export type FieldType =
-  | { readonly type: "boolean" | "int32" | "int64" | "float" | "double" | "string" | "binary" | "date" | "time" }
+  | {
+      readonly type:
+        | "boolean"
+        | "int32"
+        | "int64"
+        | "float"
+        | "double"
+        | "string"
+        | "binary"
+        | "date"
+        | "time";
+    }
   | { readonly type: "timestamp"; readonly isUtc: boolean }
   | { readonly type: "decimal"; readonly precision: number; readonly scale: number };
 
@@ -83,7 +94,8 @@ export function readingOf(element: SchemaElement): { field: Field; convert?: (st
     return { field: { name, type: "decimal", precision, scale }, convert: unscaled };
   }
   if (converted === "DATE" || logical?.type === "DATE") return { field: { name, type: "date" } };
-  if (type === "INT96") return { field: { name, type: "timestamp", isUtc: false }, convert: toMicros("NANOS", name) };
+  if (type === "INT96")
+    return { field: { name, type: "timestamp", isUtc: false }, convert: toMicros("NANOS", name) };
   const [, legacyKind, legacyUnit] = /^(TIME|TIMESTAMP)_(.+)/.exec(converted) ?? [];
   const time = logical?.type === "TIME" || logical?.type === "TIMESTAMP" ? logical : undefined;
   if (time ?? legacyKind) {
@@ -120,7 +132,8 @@ function toMicros(unit: string, name: string) {
   return (stored: number | bigint): bigint => {
     const value = BigInt(stored);
     if (unit !== "NANOS") return unit === "MILLIS" ? value * 1000n : value;
-    if (value % 1000n !== 0n) throw new Error(`the Parquet column ${name} holds a time finer than a microsecond`);
+    if (value % 1000n !== 0n)
+      throw new Error(`the Parquet column ${name} holds a time finer than a microsecond`);
     return value / 1000n;
   };
 }

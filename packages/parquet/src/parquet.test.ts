@@ -20,7 +20,7 @@ const KINDS = [
   [{ type: "decimal", precision: 2, scale: 2 }, fc.bigInt(-99n, 99n)],
   [{ type: "decimal", precision: 38, scale: 10 }, fc.bigInt(1n - 10n ** 38n, 10n ** 38n - 1n)],
 ];
-const fields = KINDS.map(([type], index) => ({ ...type, name: `c${index}` }));
+const fields = KINDS.map(([type], index) => Object.assign({ name: `c${index}` }, type));
 
 async function write(options, batches) {
   const parts = [];
@@ -31,14 +31,20 @@ async function write(options, batches) {
 }
 
 async function read(bytes) {
-  const file = await readParquet({ length: bytes.length, read: async (a, b) => bytes.subarray(a, b) }, findCodec);
+  const file = await readParquet(
+    { length: bytes.length, read: async (a, b) => bytes.subarray(a, b) },
+    findCodec,
+  );
   const groups = [];
   for await (const group of file.groups()) groups.push(group);
   return { ...file, groups, columns: file.fields.map((_, index) => groups.flatMap((group) => group[index])) };
 }
 
 test("every type comes back exactly, with nulls, under each codec", async () => {
-  const rows = fc.array(fc.tuple(...KINDS.map(([, values]) => fc.option(values))), { maxLength: 40, size: "max" });
+  const rows = fc.array(fc.tuple(...KINDS.map(([, values]) => fc.option(values))), {
+    maxLength: 40,
+    size: "max",
+  });
   const columnsOf = (batch) => fields.map((_, index) => batch.map((row) => row[index]));
   const codecs = fc.constantFrom(undefined, "none", await findCodec("gzip"));
   await fc.assert(

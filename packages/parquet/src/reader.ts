@@ -33,7 +33,11 @@ export async function readParquet(
   });
   const readings = stored.schema.slice(1).map(readingOf);
   // Without their logical types values come as stored. The library would turn decimals and times into doubles.
-  const schema = stored.schema.map((element) => ({ ...element, converted_type: undefined, logical_type: undefined }));
+  const schema = stored.schema.map((element) => ({
+    ...element,
+    converted_type: undefined,
+    logical_type: undefined,
+  }));
   const options = {
     file,
     metadata: { ...stored, schema },
@@ -52,7 +56,12 @@ export async function readParquet(
         const length = Number(group.num_rows);
         if (length === 0) continue;
         const chunks: { columnName: string; columnData: ArrayLike<unknown>; rowStart: number }[] = [];
-        await parquetRead({ ...options, rowStart: first, rowEnd: first + length, onChunk: (chunk) => chunks.push(chunk) });
+        await parquetRead({
+          ...options,
+          rowStart: first,
+          rowEnd: first + length,
+          onChunk: (chunk) => chunks.push(chunk),
+        });
         const columns = readings.map((): Value[] => []);
         for (const { columnName, columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
           const index = indexes.get(columnName)!;
@@ -62,7 +71,8 @@ export async function readParquet(
             columns[index]!.push(convert && value !== null ? convert(value as never) : value);
           }
         }
-        if (columns.some((column) => column.length !== length)) throw new Error("a Parquet row group is damaged");
+        if (columns.some((column) => column.length !== length))
+          throw new Error("a Parquet row group is damaged");
         yield columns;
         first += length;
       }
@@ -71,7 +81,9 @@ export async function readParquet(
 }
 
 async function decompressorsOf({ row_groups }: FileMetaData, findCodec: (type: string) => Promise<Codec>) {
-  const names = new Set(row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data!.codec)));
+  const names = new Set(
+    row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data!.codec)),
+  );
   const decompressors: Compressors = {};
   for (const name of names) {
     if (name === "UNCOMPRESSED" || name === "SNAPPY") continue;

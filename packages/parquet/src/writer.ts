@@ -30,7 +30,9 @@ export interface ParquetWriter {
 
 export async function parquetWriter(output: FileOutput, options: ParquetOptions): Promise<ParquetWriter> {
   const { fields, codec, name = "schema", metadata = {}, groupRows = GROUP_ROWS } = options;
-  const repeated = fields.find((field, index) => fields.findIndex((other) => other.name === field.name) < index);
+  const repeated = fields.find(
+    (field, index) => fields.findIndex((other) => other.name === field.name) < index,
+  );
   if (repeated) throw new Error(`two Parquet columns are named ${repeated.name}`);
   const bytes = new ByteWriter();
   const file = new LibraryWriter({
@@ -50,7 +52,13 @@ export async function parquetWriter(output: FileOutput, options: ParquetOptions)
   }
 
   async function endGroup(): Promise<void> {
-    const columnData = fields.map((field, index) => sourceOf(field, held.map((columns) => columns[index]!), rows));
+    const columnData = fields.map((field, index) =>
+      sourceOf(
+        field,
+        held.map((columns) => columns[index]!),
+        rows,
+      ),
+    );
     await file.write({ columnData, rowGroupSize: rows });
     held = [];
     rows = size = 0;
@@ -88,7 +96,8 @@ function sizeOf({ type }: Field, values: Values): number {
   let size = 8 * values.length;
   if (isColumn(values)) return size + values.bytes;
   if (type !== "string" && type !== "binary") return size;
-  for (let row = 0; row < values.length; row++) size += (values[row] as { length: number } | null)?.length ?? 0;
+  for (let row = 0; row < values.length; row++)
+    size += (values[row] as { length: number } | null)?.length ?? 0;
   return size;
 }
 
@@ -123,8 +132,12 @@ function flatten(runs: readonly Values[]): Value[] {
 function checked(field: Field, values: Value[]): Value[] {
   if (field.type !== "decimal") return values;
   const [least, most] = [-(10n ** BigInt(field.precision)), 10n ** BigInt(field.precision)];
-  if (!values.every((value) => value === null || (typeof value === "bigint" && value > least && value < most)))
-    throw new RangeError(`a value of the column ${field.name} does not fit decimal(${field.precision},${field.scale})`);
+  if (
+    !values.every((value) => value === null || (typeof value === "bigint" && value > least && value < most))
+  )
+    throw new RangeError(
+      `a value of the column ${field.name} does not fit decimal(${field.precision},${field.scale})`,
+    );
   return values;
 }
 

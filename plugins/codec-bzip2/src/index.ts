@@ -33,11 +33,20 @@ const codec: Codec = {
   className,
   compress,
   decompress,
-  avro: { name: "bzip2", compress, decompress: (packed, maxBytes) => collect(decompress([packed]), maxBytes) },
+  avro: {
+    name: "bzip2",
+    compress,
+    decompress: (packed, maxBytes) => collect(decompress([packed]), maxBytes),
+  },
 };
 
 export default definePlugin({
   components: [
-    defineCodec({ type: "bzip2", aliases: ["BZip2Codec", className], config: z.object({}), create: () => codec }),
+    defineCodec({
+      type: "bzip2",
+      aliases: ["BZip2Codec", className],
+      config: z.object({}),
+      create: () => codec,
+    }),
   ],
 });

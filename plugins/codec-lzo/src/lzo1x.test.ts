@@ -3,14 +3,22 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compress, compressedBytesAtMost, decompress } from "./lzo1x.ts";
 
-const near = (...limits) => fc.tuple(fc.constantFrom(...limits), fc.integer({ min: -2, max: 2 })).map(([a, b]) => a + b);
+const near = (...limits) =>
+  fc.tuple(fc.constantFrom(...limits), fc.integer({ min: -2, max: 2 })).map(([a, b]) => a + b);
 /** Fresh bytes and repeats, with lengths and distances around each limit of the encoding. */
 const inputs = fc
-  .array(fc.tuple(near(2, 4, 18, 238, 273, 528, 2048, 16_384, 49_151), near(3, 8, 33, 264, 288, 543), near(3, 2048, 16_384, 32_768, 49_151)))
+  .array(
+    fc.tuple(
+      near(2, 4, 18, 238, 273, 528, 2048, 16_384, 49_151),
+      near(3, 8, 33, 264, 288, 543),
+      near(3, 2048, 16_384, 32_768, 49_151),
+    ),
+  )
   .map((steps) => {
     const bytes = [];
     for (const [fresh, length, distance] of steps) {
-      for (const byte of createHash("shake128", { outputLength: fresh }).update(`${bytes.length}`).digest()) bytes.push(byte % (fresh > 1000 ? 4 : 256));
+      for (const byte of createHash("shake128", { outputLength: fresh }).update(`${bytes.length}`).digest())
+        bytes.push(byte % (fresh > 1000 ? 4 : 256));
       for (let left = length; left > 0; left--) bytes.push(bytes.at(-distance) ?? 0);
     }
     return Buffer.from(bytes);

@@ -87,7 +87,13 @@ function writeMatch(output: Uint8Array, out: number, length: number, distance: n
   return out + 2;
 }
 
-function writeLength(output: Uint8Array, out: number, instruction: number, most: number, length: number): number {
+function writeLength(
+  output: Uint8Array,
+  out: number,
+  instruction: number,
+  most: number,
+  length: number,
+): number {
   output[out++] = instruction | (length <= most ? length : 0);
   if (length <= most) return out;
   for (length -= most; length > 255; length -= 255) output[out++] = 0;
@@ -128,7 +134,8 @@ export function decompress(input: Uint8Array, maxBytes: number): Buffer {
       length = 2 + lengthOf(instruction, instruction >= 0x20 ? 31 : 7);
       tail = next() | (next() << 8);
       distance = (tail >>> 2) + (instruction >= 0x20 ? 1 : instruction & 8 ? 2 * MIDDLE : MIDDLE);
-      if (instruction < 0x20 && distance === MIDDLE) return at === input.length ? output.subarray(0, out) : fail();
+      if (instruction < 0x20 && distance === MIDDLE)
+        return at === input.length ? output.subarray(0, out) : fail();
     } else if (literals === 0) {
       literals = 3 + lengthOf(instruction, 15);
       continue;

@@ -50,7 +50,9 @@ async function readHeader(reader: ChunkReader): Promise<number> {
   const fixed = await reader.take(FIXED_BYTES);
   const flags = fixed.readUInt32BE(8);
   if (fixed.readUInt16BE() < 0x0940 || flags & (FLAGS.extraField | FLAGS.multipart | FLAGS.filter))
-    throw new Error("the lzop file is older than version 0.94, or has a filter, an extra field or several parts");
+    throw new Error(
+      "the lzop file is older than version 0.94, or has a filter, an extra field or several parts",
+    );
   const whole = Buffer.concat([fixed, await reader.take(fixed.at(-1)!)]);
   if ((await reader.int()) >>> 0 !== (flags & FLAGS.headerCrc ? crc32 : adler32)(whole))
     throw reader.damaged("its header's checksum is wrong");
@@ -67,7 +69,11 @@ async function readBlock(reader: ChunkReader, flags: number, size: number): Prom
   if (isPacked) for (const flag of [FLAGS.packedAdler, FLAGS.packedCrc]) await sum(flag);
   const stored = await reader.take(storedSize);
   const plain = isPacked ? decompress(stored, size) : stored;
-  if (plain.length !== size || (adler !== undefined && adler !== adler32(plain)) || (crc !== undefined && crc !== crc32(plain)))
+  if (
+    plain.length !== size ||
+    (adler !== undefined && adler !== adler32(plain)) ||
+    (crc !== undefined && crc !== crc32(plain))
+  )
     throw reader.damaged("a block's size or checksum is wrong");
   return plain;
 }

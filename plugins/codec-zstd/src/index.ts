@@ -35,7 +35,11 @@ const codec: Codec = {
   className,
   compress,
   decompress,
-  avro: { name: "zstandard", compress, decompress: (packed, maxBytes) => collect(decompress([packed]), maxBytes) },
+  avro: {
+    name: "zstandard",
+    compress,
+    decompress: (packed, maxBytes) => collect(decompress([packed]), maxBytes),
+  },
   parquet: async () => ({
     name: "ZSTD",
     compress: (await import("./compress.ts")).compress,

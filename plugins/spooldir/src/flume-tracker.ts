@@ -1,8 +1,7 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { isAbsolute, join, normalize } from "node:path";
 import { describeError, unlessMissing, type Logger } from "@millrace/core";
-import { ByteCursor } from "./avro/byte-cursor.ts";
-import { readBlocks, readHeader } from "./avro/container.ts";
+import { ByteCursor, readBlocks, readHeader } from "@millrace/formats";
 import type { SpoolFile } from "./spool-file.ts";
 
 /** How far Flume got in the file that it was reading: an Avro container with one offset per commit. */
@@ -24,7 +23,9 @@ export class FlumeTracker {
     try {
       const header = (await readHeader(input))!;
       const target = normalize(String(header.metadata.get("file")));
-      for await (const { data, count } of readBlocks(input, header, 0)) {
+      for await (const { data, count } of readBlocks(input, header, 0, () =>
+        Promise.reject(new Error("it is compressed")),
+      )) {
         const records = new ByteCursor(data);
         for (let index = 0; index < count; index++)
           this.#saved = { target, offset: records.long(), writtenMs };

@@ -37,7 +37,12 @@ export async function readHeader(input: Input): Promise<Header | undefined> {
 }
 
 /** `from` is where a block starts or, as Flume saves it, where the marker before one does. */
-export async function* readBlocks(input: Input, header: Header, from: number, find: FindDecompressor): AsyncGenerator<Block> {
+export async function* readBlocks(
+  input: Input,
+  header: Header,
+  from: number,
+  find: FindDecompressor,
+): AsyncGenerator<Block> {
   const decompress = await decompressorOf(String(header.metadata.get("avro.codec") ?? "null"), find);
   let start = Math.max(from, header.end);
   if (header.marker.equals(await input.read(start, MARKER_BYTES))) start += MARKER_BYTES;

@@ -20,7 +20,8 @@ export async function readSequenceFile(file: Chunks, findCodec: FindCodec): Prom
   const reader = new ChunkReader(file, "the SequenceFile");
   const text = async () => String(await reader.take(await takeVInt(reader)));
   try {
-    if (!MAGIC.equals(await reader.take(MAGIC.length))) throw new Error("it is not a SequenceFile of version 6");
+    if (!MAGIC.equals(await reader.take(MAGIC.length)))
+      throw new Error("it is not a SequenceFile of version 6");
     const [keyClass, valueClass] = [await text(), await text()];
     const [isCompressed, inBlocks] = await reader.take(2);
     const codec = isCompressed ? await codecNamedInFile(await text(), findCodec) : undefined;
@@ -48,7 +49,8 @@ export async function readSequenceFile(file: Chunks, findCodec: FindCodec): Prom
 async function passMarker(reader: ChunkReader, sync: Buffer): Promise<boolean> {
   const data = await reader.peek(4);
   if (data.length < 4 || data.readInt32BE() !== SYNC_ESCAPE) return false;
-  if (!sync.equals((await reader.take(4 + SYNC_BYTES)).subarray(4))) throw reader.damaged("a sync marker is wrong");
+  if (!sync.equals((await reader.take(4 + SYNC_BYTES)).subarray(4)))
+    throw reader.damaged("a sync marker is wrong");
   return true;
 }
 
@@ -77,7 +79,8 @@ async function takeBlock(reader: ChunkReader, codec: Codec): Promise<KeysAndValu
 async function takeRecords(reader: ChunkReader, codec: Codec | undefined): Promise<KeysAndValues> {
   const head = await reader.peek(4);
   const first = head.length < 4 ? 0 : head.readInt32BE();
-  if (first < 0 || first > MAX_BLOCK_BYTES) throw reader.damaged("a record's size is negative or above 256 MiB");
+  if (first < 0 || first > MAX_BLOCK_BYTES)
+    throw reader.damaged("a record's size is negative or above 256 MiB");
   const data = await reader.peek(Math.max(READ_BYTES, 8 + first));
   const [starts, middles, ends]: [number[], number[], number[]] = [[], [], []];
   let at = 0;

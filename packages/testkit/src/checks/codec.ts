@@ -10,13 +10,22 @@ export interface CodecCheck extends CheckOptions {
 }
 
 const text = (lines: number) =>
-  Buffer.from(Array.from({ length: lines }, (_, line) => `line ${line} of a log, which repeats itself\n`).join(""));
+  Buffer.from(
+    Array.from({ length: lines }, (_, line) => `line ${line} of a log, which repeats itself\n`).join(""),
+  );
 const noise = (outputLength: number) => createHash("shake128", { outputLength }).update("noise").digest();
 
 /** Resolves to the rules that a codec keeps, or throws a `ConformanceError` that names those it breaks. */
 export function checkCodec(options: CodecCheck): Promise<string[]> {
   // Some are larger than Hadoop's buffers, and one is a view into the middle of a buffer.
-  const blocks = [text(1), text(7000), noise(270_000), Buffer.alloc(70_000), Buffer.of(255), text(50).subarray(7, -7)];
+  const blocks = [
+    text(1),
+    text(7000),
+    noise(270_000),
+    Buffer.alloc(70_000),
+    Buffer.of(255),
+    text(50).subarray(7, -7),
+  ];
   const create = (trial: Trial<"codec">) => trial.component.create(trial.context);
 
   return checkRules("codec", options, {
@@ -32,7 +41,8 @@ export function checkCodec(options: CodecCheck): Promise<string[]> {
       const codec = create(trial);
       const small = [text(3), text(1), text(20)];
       const file = await trial.step("compress", () => fileOf(codec, small));
-      for (const size of [1, 7]) requireSame(await trial.step("decompress", () => read(codec, file, size)), Buffer.concat(small));
+      for (const size of [1, 7])
+        requireSame(await trial.step("decompress", () => read(codec, file, size)), Buffer.concat(small));
     },
     "makes a file of no bytes": async (trial) => {
       const codec = create(trial);
@@ -43,8 +53,13 @@ export function checkCodec(options: CodecCheck): Promise<string[]> {
       const codec = create(trial);
       const file = await trial.step("compress", () => fileOf(codec, [text(20)]));
       for (let length = 1; length < file.length; length++) {
-        const fails = () => read(codec, file.subarray(0, length), 100).then(() => false, () => true);
-        if (!(await trial.step("decompress", fails))) throw new Error(`it read ${length} of ${file.length} bytes as a whole file`);
+        const fails = () =>
+          read(codec, file.subarray(0, length), 100).then(
+            () => false,
+            () => true,
+          );
+        if (!(await trial.step("decompress", fails)))
+          throw new Error(`it read ${length} of ${file.length} bytes as a whole file`);
       }
     },
     "reads back its Avro blocks": async (trial) => {
@@ -59,7 +74,8 @@ export function checkCodec(options: CodecCheck): Promise<string[]> {
     },
     "reads back its Parquet pages": async (trial) => {
       const codec = await create(trial).parquet?.();
-      if (codec) for (const block of blocks) requireSame(codec.decompress(codec.compress(block), block.length), block);
+      if (codec)
+        for (const block of blocks) requireSame(codec.decompress(codec.compress(block), block.length), block);
     },
   });
 }
