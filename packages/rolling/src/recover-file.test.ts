@@ -11,7 +11,8 @@ beforeEach(() => void (directory = mkdtempSync(join(tmpdir(), "millrace-test-"))
 afterEach(() => rmSync(directory, { recursive: true }));
 
 const at = (name) => join(directory, name);
-const contents = () => Object.fromEntries(readdirSync(directory).map((name) => [name, readFileSync(at(name), "utf8")]));
+const contents = () =>
+  Object.fromEntries(readdirSync(directory).map((name) => [name, readFileSync(at(name), "utf8")]));
 
 function leftBehind({ renamed, ...state }, content = CONTENT) {
   writeFileSync(at("open"), content);

@@ -52,8 +52,11 @@ export class Binder {
     const reader = new KeyReader({ section, place, known, problems: this.#problems, secrets: this.#secrets });
     const input: Record<string, unknown> = {};
     const brokenParts: string[] = [];
-    for (const [key, meta] of fieldsOf(definition)) {
-      const wanted = wantedFor(key, meta, definition, section);
+    // Worked out before any key is taken, since one key's spelling may matter only beside another.
+    const fields = fieldsOf(definition).map(
+      ([key, meta]) => [key, meta, wantedFor(key, meta, definition, section)] as const,
+    );
+    for (const [key, meta, wanted] of fields) {
       if (meta.nested && isLeftOut(definition.config.shape[key] as z.ZodType, wanted, section)) continue;
       if (meta.nested) input[key] = await this.#nested(meta.nested, section, wanted, known);
       else input[key] = key.endsWith(".*") ? reader.all(key, meta) : reader.one(key, wanted, meta);

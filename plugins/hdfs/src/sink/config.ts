@@ -130,9 +130,10 @@ function faultsOf(config: Config): Record<string, string | false> {
   const unit = config["hdfs.roundUnit"].toLowerCase();
   const most = unit === "hour" ? 24 : 60;
   return {
-    "hdfs.fileType": codec
-      ? fileType === "DataStream" && "takes no codec; write CompressedStream, or remove hdfs.codeC"
-      : fileType === "CompressedStream" && "needs hdfs.codeC, such as gzip",
+    "hdfs.codeC": codec
+      ? fileType === "DataStream" &&
+        "a DataStream takes none; remove it, or set hdfs.fileType = CompressedStream"
+      : fileType === "CompressedStream" && "a CompressedStream needs one, such as gzip",
     "hdfs.roundUnit":
       rounds &&
       !["second", "minute", "hour"].includes(unit) &&

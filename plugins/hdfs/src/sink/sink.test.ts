@@ -13,7 +13,11 @@ let agent, opened;
 /** The local disk under another scheme. */
 const disk = defineFileSystem({
   type: "disk",
-  config: z.object({ ...locationFields(), proxyUser: field.word().optional(), region: field.word().optional() }),
+  config: z.object({
+    ...locationFields(),
+    proxyUser: field.word().optional(),
+    region: field.word().optional(),
+  }),
   create: (keys) => (opened.push(keys), new LocalFileSystem()),
 });
 
@@ -34,7 +38,10 @@ const config = (path, keys = "") =>
     "a.sinks.k.",
   );
 const start = (path = "", keys = "") => agent.start(config(path, keys));
-const names = () => readdirSync(out(), { recursive: true, encoding: "utf8" }).filter((name) => /\.\d{13}/.test(name)).sort();
+const names = () =>
+  readdirSync(out(), { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.\d{13}/.test(name))
+    .sort();
 const files = () => Object.fromEntries(names().map((name) => [name, readFileSync(out(name), "utf8")]));
 const byFolder = () => Object.entries(files()).map(([name, text]) => [name.replace(/\.\d{13}/, ""), text]);
 const counters = () => agent.status("sink").counters;
@@ -48,7 +55,12 @@ test("files events by time and header, under Flume's names, and renames at a sto
     "hdfs.filePrefix = %{app}\nhdfs.fileSuffix = .log\nhdfs.inUsePrefix = _\nhdfs.round = true\nhdfs.roundValue = 10\nhdfs.roundUnit = Minute",
   );
   const at = (minutes, app) => ({ app, timestamp: String(NOW + minutes * 60_000) });
-  await agent.emit([event("a", at(0, "x")), event("b", at(2, "x")), event("c", at(1, "x")), event("d", at(0, "y"))]).safe;
+  await agent.emit([
+    event("a", at(0, "x")),
+    event("b", at(2, "x")),
+    event("c", at(1, "x")),
+    event("d", at(0, "y")),
+  ]).safe;
   const expected = (before, after) => ({
     [`x/2024-03-05/0700/${before}x.${NOW + 1}.log${after}`]: "a\nc\n",
     [`x/2024-03-05/0710/${before}x.${NOW + 1}.log${after}`]: "b\n",
@@ -103,7 +115,9 @@ test("never has more files open than maxOpenFiles, and closes the one used longe
   });
   await start("%{n}", "hdfs.maxOpenFiles = 3");
   for (const n of "abcad") await agent.emit([event(n, { n })]).safe;
-  await expect.poll(() => names().filter((name) => !name.endsWith(".tmp")), WAIT).toEqual([expect.stringMatching(/^b\//)]);
+  await expect
+    .poll(() => names().filter((name) => !name.endsWith(".tmp")), WAIT)
+    .toEqual([expect.stringMatching(/^b\//)]);
   await agent.emit(Array.from({ length: 40 }, (_, n) => event("x", { n: String(n) }))).safe;
   expect([most, names().length]).toEqual([3, 44]);
 });
@@ -121,7 +135,11 @@ test("no event blocks it or leaves the base directory, and each fallback is coun
     event("under a file", { app: "README/x", timestamp: "0" }),
   ]).safe;
   await agent.emit([event("long", { app: "x".repeat(100_000), timestamp: "0" })]).safe;
-  expect(counters()).toMatchObject({ EventMissingTimestampCount: 2, EventMissingHeaderCount: 1, BucketDivertedCount: 1 });
+  expect(counters()).toMatchObject({
+    EventMissingTimestampCount: 2,
+    EventMissingHeaderCount: 1,
+    BucketDivertedCount: 1,
+  });
   await agent.stop();
   expect(byFolder()).toEqual([
     ["%2E./up/1970/FlumeData", "climbs\n"],
@@ -203,8 +221,9 @@ test.each([
   ["hdfs.writeformat = Text", /warning.*is read as/],
   ["hdfs.fileType = SequenceFile\nhdfs.writeformat = Text", /^(?!.*warning).*is ambiguous/],
   ["hdfs.fileType = SequenceFile\nserializer = header_and_text", /warning.*set hdfs.fileType = DataStream/],
-  ["hdfs.fileType = CompressedStream", /^(?!.*warning).*needs hdfs.codeC/],
-  ["hdfs.codeC = nope", /^(?!.*warning).*no codec type "nope"/],
+  ["hdfs.fileType = CompressedStream", /^(?!.*warning).*codeC: a CompressedStream needs one/],
+  ["hdfs.codeC = gzip", /codeC: a DataStream takes none/],
+  ["hdfs.fileType = CompressedStream\nhdfs.codeC = nope", /^(?!.*warning).*no codec type "nope"/],
   ["hdfs.round = true\nhdfs.roundUnit = hour\nhdfs.roundValue = 25", /^(?!.*warning).*from 1 to 24/],
   ["hdfs.round = true\nhdfs.roundUnit = day", /^(?!.*warning).*second, minute or hour/],
   ["hdfs.timeZone = UTC+8", /^(?!.*warning).*write GMT\+8/],
