@@ -204,10 +204,16 @@ export class Trial {
   }
 
   #outputFiles(): string[] {
-    return readdirSync(this.#outputDir)
-      .sort(inWritingOrder)
-      .map((name) => join(this.#outputDir, name));
+    return filesBelow(this.#outputDir);
   }
+}
+
+/** In the order in which they were written. */
+export function filesBelow(dir: string): string[] {
+  return readdirSync(dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort(inWritingOrder);
 }
 
 const inWritingOrder = new Intl.Collator("en", { numeric: true }).compare;

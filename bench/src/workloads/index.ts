@@ -1,4 +1,5 @@
 import { overTcp, throughPipe } from "../feeds.ts";
+import { minuteFolders } from "./folders.ts";
 import { blobSource, forwardSink, forwardSource, httpSink, listenFor, rpcSink } from "./hops.ts";
 import { execSource, fileChannel, fileSink, filterAndExtract, memoryChannel } from "./stages.ts";
 import { FIRST_TWO_WORDS, KEPT_LINES, spoolSource, stdinSource, syslogSource, tailSource } from "./stages.ts";
@@ -65,6 +66,15 @@ const inPlaceOfTail = (id: string, source: (place: Place) => Stage): Workload =>
   targetRatio: 0.7,
 });
 
+const tailIntoFolders: Workload = {
+  id: "folders",
+  title: "tail → timestamp → memory channel → hdfs sink on file://, a folder for each minute",
+  agents: [(place) => [tailSource(place), memoryChannel(), minuteFolders(place)]],
+  expect: withoutCarriageReturn,
+  baseline: tailThroughMemory.id,
+  targetRatio: 0.5,
+};
+
 const collector =
   (source: (place: Place) => Stage): Pipeline =>
   (place) => [source(place), memoryChannel(), fileSink(place)];
@@ -128,6 +138,7 @@ export const workloads: Workload[] = [
   inPlaceOfTail("spooldir", spoolSource),
   inPlaceOfTail("exec", execSource),
   { ...inPlaceOfTail("stdin", stdinSource), feed: throughPipe },
+  tailIntoFolders,
   tailThroughDisk,
   tailOverHop,
   besideFlume("from-flume", "Flume tails → Avro hop → the contestant writes a file", avroEdge),

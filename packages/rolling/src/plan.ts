@@ -10,6 +10,8 @@ export interface RollingPlan {
   readonly format: EventFormat;
   readonly layout: Layout;
   readonly limits: Limits;
+  /** See `Sink.uncommittedBytes`. */
+  readonly uncommittedBytes?: number | undefined;
   /** The longest wait between attempts to finish a file. */
   readonly retryMs?: number | undefined;
 }

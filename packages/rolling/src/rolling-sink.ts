@@ -21,6 +21,7 @@ interface Started {
 
 /** Writes each event once to files that roll. `file-state.ts` tells how. */
 export class RollingSink implements Sink<State> {
+  readonly uncommittedBytes: number | undefined;
   readonly #plan: RollingPlan;
   readonly #context: SinkContext;
   /** Closed files, which are renamed once a state that holds them is stored. */
@@ -29,6 +30,7 @@ export class RollingSink implements Sink<State> {
   #isClosed = false;
 
   constructor(plan: RollingPlan, context: SinkContext) {
+    this.uncommittedBytes = plan.uncommittedBytes;
     this.#plan = plan;
     this.#context = context;
   }

@@ -66,7 +66,8 @@ export class SinkSession {
 
   /** It could write a batch now. */
   get isIdle(): boolean {
-    return this.#isAccepting && !this.#isWriting && this.#uncommittedWeight < UNCOMMITTED_BYTES;
+    const { uncommittedBytes = UNCOMMITTED_BYTES } = this.#sink;
+    return this.#isAccepting && !this.#isWriting && this.#uncommittedWeight < uncommittedBytes;
   }
 
   /**

@@ -11,6 +11,11 @@ export interface Sink<State extends Json = Json> {
   readonly batchSize?: number;
   /** A call that takes longer has failed. */
   readonly timeoutMs?: number;
+  /**
+   * How much may be written and not yet committed, by default 20 MiB. A sink whose `sync` is slow needs more to keep
+   * its link busy. A memory channel holds that much on top of its capacity.
+   */
+  readonly uncommittedBytes?: number | undefined;
   start?(recovery: Recovery<State>): Promise<void> | void;
   /**
    * Never called while another is pending. Without `sync`, resolving means that the batch is delivered.

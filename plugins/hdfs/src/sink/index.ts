@@ -7,6 +7,8 @@ import { BucketLayout } from "./bucket-layout.ts";
 import { config, type Config } from "./config.ts";
 
 const PASSED_ON = ["kerberosPrincipal", "kerberosKeytab", "proxyUser", "httpAddress", "callTimeout"] as const;
+/** A remote commit leaves the link idle for some round trips, so each should cover much. */
+const REMOTE_UNCOMMITTED_BYTES = 64 * 1024 * 1024;
 
 export const hdfsSink = defineSink({
   type: "hdfs",
@@ -35,6 +37,7 @@ function planOf(settings: Config, context: Context): RollingPlan {
       events: settings["hdfs.rollCount"],
       openFiles: settings["hdfs.maxOpenFiles"],
     },
+    uncommittedBytes: scheme === "file" ? undefined : REMOTE_UNCOMMITTED_BYTES,
     retryMs: settings["hdfs.retryInterval"] > 0 ? settings["hdfs.retryInterval"] * 1000 : undefined,
   };
 }

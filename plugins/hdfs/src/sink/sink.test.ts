@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { definePlugin, field, z } from "@millrace/core";
+import { Batch, definePlugin, field, z } from "@millrace/core";
 import { defineFileSystem, LocalFileSystem, locationFields } from "@millrace/files";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -111,7 +111,7 @@ test("never has more files open than maxOpenFiles, and closes the one used longe
     const writer = await create.call(this, path);
     const close = writer.close.bind(writer);
     most = Math.max(most, ++open);
-    return Object.assign(writer, { close: () => close().then(() => void open--) });
+    return Object.assign(writer, { close: () => close().then(() => open--) });
   });
   await start("%{n}", "hdfs.maxOpenFiles = 3");
   for (const n of "abcad") await agent.emit([event(n, { n })]).safe;
@@ -202,6 +202,25 @@ test("another scheme is a plugin's, which gets its keys and finishes what was le
     { scheme: "disk", authority: "old", proxyUser: "etl", region: "north" },
     { scheme: "disk", authority: "old" },
   ]);
+});
+
+test("goes on writing through a slow remote commit, whatever the batch size, up to a limit", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const { create } = LocalFileSystem.prototype;
+  vi.spyOn(LocalFileSystem.prototype, "create").mockImplementation(async function (path) {
+    const writer = await create.call(this, path);
+    const sync = writer.sync.bind(writer);
+    return Object.assign(writer, { sync: () => held.then(sync) });
+  });
+  await start("", `hdfs.path = disk://${out()}\nhdfs.batchSize = 100`);
+  const batch = Batch.from(Array(10).fill({ body: Buffer.alloc(100_000) }));
+  for (let sent = 0; sent < 66; sent++) await agent.emit(batch).accepted;
+  const receipts = Array.from({ length: 10 }, () => agent.emit(batch));
+  await expect.poll(() => counters().EventDrainAttemptCount, WAIT).toBe(680);
+  release();
+  await receipts.at(-1).safe;
+  expect(statSync(out(names()[0])).size).toBe(760 * 100_001);
 });
 
 test.each(["", "hdfs://"])("a path that starts with %j never means the local disk", async (scheme) => {
