@@ -90,6 +90,9 @@ importers:
       '@millrace/plugin-codec-zstd':
         specifier: workspace:^
         version: link:../../plugins/codec-zstd
+      '@millrace/plugin-console':
+        specifier: workspace:^
+        version: link:../../plugins/console
       '@millrace/plugin-exec':
         specifier: workspace:^
         version: link:../../plugins/exec
@@ -419,6 +422,15 @@ importers:
       fzstd:
         specifier: 0.1.1
         version: 0.1.1
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/console:
     devDependencies:
       '@millrace/core':
         specifier: workspace:^

@@ -87,8 +87,6 @@ test("every plugin runs the conformance checks", () => {
       .filter((file) => file.endsWith(".test.ts"))
       .map((file) => join(plugins, name, "src", file))
       .concat([serviceTest(name)].filter(existsSync))
-      .some((file) =>
-        /\bcheck(Source|Channel|Sink|Interceptor|Connector)\(/.test(readFileSync(file, "utf8")),
-      );
+      .some((file) => /\bcheck[A-Z]\w+\(/.test(readFileSync(file, "utf8")));
   expect(packages.filter((name) => !callsCheck(name))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 export { freePort } from "./free-port.ts";
 export { TestAgent, type TestAgentOptions, type TextEvent } from "./test-agent.ts";
 
+export { checkAdminPages } from "./checks/admin-pages.ts";
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
 export { checkCodec, type CodecCheck } from "./checks/codec.ts";
 export { checkConfigFilter, type ConfigFilterCheck } from "./checks/config-filter.ts";

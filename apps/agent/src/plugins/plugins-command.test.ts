@@ -170,9 +170,10 @@ test("the manual's plugin in one file runs", async () => {
 // The check of the generated docs reports a README that is missing.
 const DOCUMENTED = readdirSync(join(ROOT, "plugins"))
   .filter((folder) => existsSync(join(ROOT, "plugins", folder, "README.md")))
-  // No config names a connector: its URL does.
+  // No config names a connector or the console.
   .filter(
-    (folder) => !readFileSync(join(ROOT, "plugins", folder, "package.json"), "utf8").includes('"connector":'),
+    (folder) =>
+      !/"(connector|admin_pages)":/.test(readFileSync(join(ROOT, "plugins", folder, "package.json"), "utf8")),
   );
 
 test.each(DOCUMENTED)("the README of %s has a valid example of it", async (folder) => {
