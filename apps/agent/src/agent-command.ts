@@ -12,6 +12,7 @@ import {
   type LogWriter,
   type Problem,
 } from "@millrace/core";
+import { chooseAddress } from "./admin/address.ts";
 import { ConfigFiles, type ConfigFlags, type ReadFile } from "./config-files.ts";
 import { ConfigWatch, describeFailing } from "./config-watch.ts";
 import type { SplitArguments } from "./java-arguments.ts";
@@ -27,6 +28,7 @@ export interface AgentFlags extends ConfigFlags {
   readonly classpath?: string;
   readonly pluginsPath?: string;
   readonly stateDir?: string;
+  readonly admin?: string;
   readonly drainTimeout: number;
   readonly reloadConf: boolean;
   readonly pollInterval?: number;
@@ -41,6 +43,7 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   const write = createLogWriter({ level, format: flags.logFormat });
   const log = createLogger(write, "agent");
   for (const notice of ignoredForJava(flags, java)) log.warn(notice);
+  const address = chooseAddress(flags.admin, java.system, log.warn);
 
   const config = new ConfigFiles(flags);
   const registry = findInstalledPlugins(flags.pluginsPath);
@@ -86,7 +89,15 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
     ),
   );
   const agent = await Agent.start(plan, { registry, stateDirectory, log: write });
-  const stopping = new AbortController();
+  const [stopping, stopped] = [new AbortController(), new AbortController()];
+  const admin =
+    address &&
+    import("./admin/listener.ts").then(({ serveAdmin }) =>
+      serveAdmin(
+        { agent, address, registry, stateDirectory, log: createLogger(write, "admin") },
+        stopped.signal,
+      ),
+    );
   async function planAgain(changed: readonly ReadFile[]): Promise<AgentPlan | undefined> {
     await state.record(changed[0]!.content);
     return planOf(changed, plan!.name);
@@ -105,6 +116,8 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   stopping.abort();
   log.info("stopping");
   const { lostEvents } = await agent.stop({ drainMs: flags.drainTimeout * 1000, signal: stop.hurried });
+  stopped.abort();
+  await admin;
   if (lostEvents > 0) log.error(`stopped; ${lostEvents} events could be neither delivered nor saved`);
   else log.info("stopped");
   // An agent that ends by itself answers for its components, as any filter in a pipeline does.
@@ -130,7 +143,5 @@ function ignoredForJava({ conf, classpath }: AgentFlags, { jvmFlags, system }: S
   if ([...system.keys()].some((name) => /^(javax\.net|flume)\.ssl\./.test(name))) {
     notices.push("ignoring -Djavax.net.ssl and -Dflume.ssl properties: give each component its own TLS keys");
   }
-  if (system.has("flume.monitoring.type"))
-    notices.push("ignoring -Dflume.monitoring.type: counters are not served");
   return notices;
 }

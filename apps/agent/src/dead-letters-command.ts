@@ -1,8 +1,6 @@
-import { existsSync } from "node:fs";
 import {
   changeDeadLetters,
   createLogger,
-  listAgents,
   RangeSet,
   readDeadLetters,
   SHELVES,
@@ -10,17 +8,16 @@ import {
   type Selection,
   type Shelf,
 } from "@millrace/core";
-import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import { componentOf, letterViewOf } from "./event-view.ts";
+import { findAgentState, type StateFlags } from "./find-agent.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter } from "./log-output.ts";
-import { bodyAsJson, print } from "./print.ts";
-import { findState } from "./state-directory.ts";
+import { print } from "./print.ts";
 
 const ANSWER_TIMEOUT_MS = 60_000;
 const END = Number.MAX_SAFE_INTEGER;
 
-export interface DeadLetterFlags extends ConfigFlags {
-  readonly stateDir?: string;
+export interface DeadLetterFlags extends StateFlags {
   readonly all?: boolean;
 }
 
@@ -36,7 +33,7 @@ export async function runDeadLetters(
   if (action === "purge" && ids.length === 0 && !flags.all)
     throw new Error("name the events to purge, or give --all");
   const selection = parseSelection(ids.length > 0 ? ids : SHELVES);
-  const stateDirectory = await findStateDirectory(flags, java);
+  const stateDirectory = await findAgentState(flags, java);
   const write = createLogWriter({ level: "warn", format: "text" });
   const letters = readDeadLetters(stateDirectory, createLogger(write, "dead letters"), selection);
 
@@ -55,21 +52,6 @@ export async function runDeadLetters(
   return isRunning
     ? fail("the agent has not finished after a minute; it goes on, and its log will tell")
     : say("the agent is stopped, and will replay them at its next start");
-}
-
-async function findStateDirectory(flags: DeadLetterFlags, { system }: SplitArguments): Promise<string> {
-  const config = new ConfigFiles(flags);
-  const [name, ...others] =
-    flags.name === undefined
-      ? listAgents({ files: await config.read(), env: process.env, system })
-      : [flags.name];
-  if (name === undefined || others.length > 0) throw new Error("choose the agent with -n");
-  const { directory } = await findState(flags.stateDir, name, config.identity);
-  if (!existsSync(directory))
-    throw new Error(
-      `there is no state in ${directory}; give the same -f, -n and --state-dir as the agent has`,
-    );
-  return directory;
 }
 
 function parseSelection(ids: readonly string[]): Selection {
@@ -122,23 +104,12 @@ async function list(all: ReturnType<typeof readDeadLetters>): Promise<number> {
 /** One JSON object for each event. Returns how many there were. */
 async function show(all: ReturnType<typeof readDeadLetters>): Promise<number> {
   let count = 0;
-  for await (const { shelf, first, batch, cause } of all) {
-    const about = {
-      time: new Date(cause.time).toISOString(),
-      from: componentOf(cause),
-      reason: cause.reason,
-    };
-    const lines = Array.from(batch, ({ headers, body }, row) =>
-      JSON.stringify({ id: `${shelf[0]}${first + row}`, ...about, headers, ...bodyAsJson(body) }),
-    );
-    await print(lines.join("\n"));
-    count += batch.length;
+  for await (const letters of all) {
+    const { length } = letters.batch;
+    await print(Array.from({ length }, (_, row) => JSON.stringify(letterViewOf(letters, row))).join("\n"));
+    count += length;
   }
   return count;
-}
-
-function componentOf(cause: Cause): string {
-  return "sink" in cause ? `sink ${cause.sink}` : `source ${cause.source}`;
 }
 
 function say(message: string): number {

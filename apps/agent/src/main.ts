@@ -7,22 +7,15 @@ import type { ChannelAction, ChannelFlags } from "./channel-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
+import { count, exitWith, PLUGINS_PATH, seconds, STATE_DIR, withConfig } from "./options.ts";
 import type { AddFlags, RemoveFlags } from "./plugins/install.ts";
 import type { ScaffoldFlags } from "./plugins/scaffold.ts";
 import type { ShowFlags } from "./plugins/show.ts";
 import type { ValidateFlags } from "./validate-command.ts";
+import { addWatchCommands } from "./watch-commands.ts";
 
 /** A log that nobody reads must not keep a stopped agent. */
 const LAST_LOG_MS = 2000;
-
-const PLUGINS_PATH = [
-  "--plugins-path <dirs>",
-  "more folders that hold plugin packages, separated by colons",
-] as const;
-const STATE_DIR = [
-  "--state-dir <dir>",
-  "where state goes that the config gives no place for (default: ~/.local/state/millrace)",
-] as const;
 
 const DEAD_LETTER_ACTIONS: Record<DeadLetterAction, string> = {
   list: "list them, a line for each run with one cause",
@@ -48,6 +41,7 @@ export async function main(commandLine: readonly string[]): Promise<never> {
     .showHelpAfterError("(add --help for usage)");
   addAgentCommand(program, java);
   addValidateCommand(program, java);
+  addWatchCommands(program, java);
   addDeadLetterCommands(program, java);
   addChannelCommands(program);
   addPluginCommands(program, java);
@@ -87,6 +81,7 @@ function addAgentCommand(program: Command, java: SplitArguments): void {
     )
     .option(...PLUGINS_PATH)
     .option(...STATE_DIR)
+    .option("--admin <host:port>", "serve metrics, health and the console there, and allow top and tap")
     .option("--drain-timeout <seconds>", "how long a stop waits for channels to empty", seconds, 10)
     .addOption(new Option("--log-level <level>", "also set by -Dflume.root.logger=LEVEL").choices(LOG_LEVELS))
     .addOption(
@@ -222,33 +217,6 @@ function addAvroClientCommand(program: Command): void {
     );
 }
 
-function withConfig(command: Command): Command {
-  return command
-    .option("-f, --conf-file <file>", "the config; later files override earlier ones", collect)
-    .option("-n, --name <name>", "the agent; needed only if the config holds several")
-    .option("-u, --conf-uri <url>", "a config from a URL, which overrides the files", collect)
-    .option("--conf-user <user>", "for that URL")
-    .option("--conf-password <password>", "for that URL");
-}
-
 function refuseZooKeeper(): never {
   throw new InvalidArgumentError("This release cannot read a config from ZooKeeper: give -f FILE or -u URL.");
-}
-
-function exitWith(code: number): void {
-  process.exitCode = code;
-}
-
-function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function count(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
-  return Number(text);
-}
-
-function seconds(text: string): number {
-  if (!/^\d{1,6}(\.\d+)?$/.test(text)) throw new InvalidArgumentError("It must be a number of seconds.");
-  return Number(text);
 }

@@ -23,6 +23,11 @@ export interface AgentState {
   record(content: Uint8Array): Promise<void>;
 }
 
+/** The directory that holds every agent's state, given `--state-dir`. */
+export function stateRootOf(given: string | undefined): string {
+  return resolve(given || join(process.env["XDG_STATE_HOME"] || join(homedir(), ".local/state"), "millrace"));
+}
+
 /**
  * An agent is known by its name and its first config, so two that are both `a1` share nothing. A config is the
  * same one if it has the same path, is the same file by another path, or has moved unchanged.
@@ -33,9 +38,7 @@ export async function findState(
   path: string,
   content?: Uint8Array,
 ): Promise<AgentState> {
-  const base = resolve(
-    root || join(process.env["XDG_STATE_HOME"] || join(homedir(), ".local/state"), "millrace"),
-  );
+  const base = stateRootOf(root);
   const realPath = await realpath(path).catch(() => path);
   const prefix = `${encodeURIComponent(name)}-`;
   const known: (Owner & { directory: string })[] = [];

@@ -1,6 +1,6 @@
 import { formatProblem, listAgents, loadConfig } from "@millrace/core";
 import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
-import { drawFlow } from "./draw-flow.ts";
+import { flowRows } from "./draw-flow.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { findInstalledPlugins } from "./plugin-folders.ts";
 
@@ -33,8 +33,8 @@ export async function validate(flags: ValidateFlags, { system }: SplitArguments)
     }
     if (outline)
       console.log(
-        `${problems.length > 0 ? "\n" : ""}agent ${name}\n${drawFlow(outline)
-          .map((line) => `  ${line}\n`)
+        `${problems.length > 0 ? "\n" : ""}agent ${name}\n${flowRows(outline)
+          .map(({ text }) => `  ${text}\n`)
           .join("")}`,
       );
   }

@@ -85,6 +85,7 @@ export {
   type ComponentState,
   type ComponentStatus,
 } from "./runtime/monitor.ts";
+export { Rehearsal, type Outcome } from "./runtime/rehearsal.ts";
 export type { TapPlace } from "./runtime/taps.ts";
 export type { Waits } from "./runtime/wait-clock.ts";
 

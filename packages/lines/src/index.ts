@@ -13,4 +13,4 @@ export {
   type RecordFormat,
   type Records,
 } from "./split-records.ts";
-export { pumpFields, StreamPump, type PumpSettings } from "./stream-pump.ts";
+export { pumpFields, pumpWhole, StreamPump, type PumpSettings } from "./stream-pump.ts";

@@ -25,6 +25,18 @@ export function pumpFields() {
 
 export type PumpSettings = z.output<z.ZodObject<ReturnType<typeof pumpFields>>>;
 
+function formatOf(settings: PumpSettings, { log }: SourceContext): StreamFormat {
+  const { maxLineLength: maxLineBytes, charset, outputCharset } = settings;
+  return { maxLineBytes, charset, outputCharset, multiline: multilineOf(settings, log.warn) };
+}
+
+/** For a source's `rehearse`: emits what a pump would for a stream of these bytes. */
+export function pumpWhole(input: Buffer, settings: PumpSettings, context: SourceContext): void {
+  const records = new RecordStream(formatOf(settings, context), context.emit);
+  records.push(input);
+  records.end("line");
+}
+
 /** Emits the records of a stream that cannot be read twice, and stops reading while the channels are full. */
 export class StreamPump {
   /** Resolves once the input has ended and all of it is emitted. It rejects if reading or emitting fails. */
@@ -38,18 +50,12 @@ export class StreamPump {
   #allowance = 0;
 
   constructor(input: Readable, settings: PumpSettings, context: SourceContext) {
-    const format: StreamFormat = {
-      maxLineBytes: settings.maxLineLength,
-      charset: settings.charset,
-      outputCharset: settings.outputCharset,
-      multiline: multilineOf(settings, (message) => context.log.warn(message)),
-    };
     this.#input = input;
     this.#context = context;
     this.ended = new Promise((resolve, reject) => {
       this.#settle = (error) => (error === undefined ? resolve() : reject(error));
     });
-    this.#records = new RecordStream(format, (batch) => {
+    this.#records = new RecordStream(formatOf(settings, context), (batch) => {
       try {
         context.emit(batch);
       } catch (error) {

@@ -5,6 +5,7 @@ import { networkInterfaces } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeError, field, SharedRuns, type Source, type SourceContext, type z } from "@millrace/core";
 import { kernelDrops } from "./kernel-drops.ts";
+import { REHEARSAL_ADDRESS } from "./rehearse-client.ts";
 
 const MIB = 1024 * 1024;
 /** Senders cannot be held back, so this much waits for a full channel before datagrams are dropped. */
@@ -56,6 +57,14 @@ export class UdpListener implements Source {
   constructor(options: UdpOptions, context: SourceContext) {
     this.#options = options;
     this.#context = context;
+  }
+
+  /** Takes each line as a datagram. */
+  async rehearse(input: Buffer): Promise<void> {
+    const lines = input.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+    const sender = { address: REHEARSAL_ADDRESS, family: "IPv4", port: 0, size: 0 } as const;
+    if (lines.length > 0)
+      await this.#options.receive(lines.map((line) => ({ data: Buffer.from(line, "latin1"), sender })));
   }
 
   async start(): Promise<void> {

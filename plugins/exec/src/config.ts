@@ -1,5 +1,5 @@
 import { field, z } from "@millrace/core";
-import { charsetNamed, pumpFields } from "@millrace/lines";
+import { charsetNamed, pumpFields, type PumpSettings } from "@millrace/lines";
 
 const FOLLOWS_A_FILE = /(^|[\s/;&|(])tail(f\s|\s([^|;&]*\s)?(-\w*[fF]|--follow))/;
 const SHELL_SYNTAX = /(^|\s)(\|\|?|&&|;|<|\d?>\S*)(\s|$)/;
@@ -44,4 +44,8 @@ export function advise({ command, shell }: Config): Record<string, string | unde
         ? "is not set, so the command's pipe or redirection is passed to it as an argument; set it to /bin/sh -c"
         : undefined,
   };
+}
+
+export function pumpSettingsOf(settings: Config): PumpSettings {
+  return { ...settings, outputCharset: settings.outputCharset ?? settings.charset };
 }

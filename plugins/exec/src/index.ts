@@ -1,6 +1,7 @@
 import { definePlugin, defineSource, describeError, retryAfter, sleep, stopComponent } from "@millrace/core";
 import type { SourceContext } from "@millrace/core";
-import { advise, config, type Config } from "./config.ts";
+import { pumpWhole } from "@millrace/lines";
+import { advise, config, pumpSettingsOf, type Config } from "./config.ts";
 import { runCommand } from "./run-command.ts";
 
 /** Never rejects: the runner would answer an unclassified error by running the command again. */
@@ -32,6 +33,7 @@ const exec = defineSource({
         running = supervise(settings, context);
       },
       stop: () => running,
+      rehearse: (output) => pumpWhole(output, pumpSettingsOf(settings), context),
     };
   },
 });

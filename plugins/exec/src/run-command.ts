@@ -1,6 +1,6 @@
 import { errorCode, type SourceContext } from "@millrace/core";
 import { StreamPump } from "@millrace/lines";
-import { commandLineOf, type Config } from "./config.ts";
+import { pumpSettingsOf, commandLineOf, type Config } from "./config.ts";
 import { ErrorOutput } from "./error-output.ts";
 import { ProcessGroup } from "./process-group.ts";
 
@@ -20,8 +20,7 @@ export async function runCommand(config: Config, context: SourceContext): Promis
     const hint = errorCode(cause) === "ENOENT" ? ", which must be a path or on the agent's PATH" : "";
     throw new Error(`cannot run ${program}${hint}`, { cause });
   });
-  const outputCharset = config.outputCharset ?? config.charset;
-  const pump = new StreamPump(group.stdout, { ...config, outputCharset }, context);
+  const pump = new StreamPump(group.stdout, pumpSettingsOf(config), context);
   const logLine = config.logStdErr ? (line: string) => log.info(`stderr: ${line}`) : undefined;
   const errors = new ErrorOutput(group.stderr, config.charset, logLine);
 

@@ -1,6 +1,6 @@
 import { defineSource, field, z } from "@millrace/core";
 import { charsetField } from "@millrace/lines";
-import { readSocket, tcpFields, TcpListener } from "@millrace/listener";
+import { readSocket, rehearseClient, tcpFields, TcpListener } from "@millrace/listener";
 import { Connection } from "./connection.ts";
 
 export const netcat = defineSource({
@@ -34,6 +34,7 @@ export const netcat = defineSource({
       start: () => listener.start(),
       stop: () => listener.drain().then(() => listener.stop()),
       close: () => listener.close(),
+      rehearse: (input) => rehearseClient(input, (socket) => new Connection(socket, config, context)),
     };
   },
 });

@@ -1,7 +1,7 @@
 import { createReadStream, fstatSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { definePlugin, defineSource, stopComponent, z } from "@millrace/core";
-import { PipeStream, pumpFields, StreamPump } from "@millrace/lines";
+import { PipeStream, pumpFields, pumpWhole, StreamPump } from "@millrace/lines";
 
 const FILE_BLOCK_BYTES = 1024 * 1024;
 /** How long a stop waits for what the writer has already sent. */
@@ -31,6 +31,7 @@ const stdin = defineSource({
           .catch((cause: unknown) => context.fail(stopComponent("cannot read standard input", { cause })))
           .then(context.finish);
       },
+      rehearse: (sample) => pumpWhole(sample, config, context),
       async stop() {
         await pump?.drain(DRAIN_MS);
         pump?.close();

@@ -1,5 +1,5 @@
 import { defineSource, field, JavaZone, z, type Source, type SourceContext } from "@millrace/core";
-import { readSocket, tcpFields, TcpListener } from "@millrace/listener";
+import { readSocket, REHEARSAL_ADDRESS, rehearseClient, tcpFields, TcpListener } from "@millrace/listener";
 import { adviseTls, checkServerTls, loadServerTls, serverTlsFields } from "@millrace/tls";
 import { commonConfig, singlePortSettings } from "./config.ts";
 import { checkFormat, formatFields } from "./custom-format.ts";
@@ -98,6 +98,11 @@ function listen(
   );
   return {
     start: () => listener.start(),
+    rehearse(input) {
+      const { senders, needsUtf8 } = ports[0]!;
+      rehearseClient(input, (socket) => intake.readerFor(socket, senders.at(REHEARSAL_ADDRESS), needsUtf8));
+      intake.flush();
+    },
     async stop() {
       await listener.drain();
       listener.stop();

@@ -24,9 +24,9 @@ export interface Source {
   unreadBytes?(): Iterable<readonly [input: string, bytes: number]>;
   /**
    * For `millrace test`, which calls nothing else: emits the events that it would make of this input, with no I/O.
-   * Without it, each line is taken to be an event.
+   * `path` is where the user says that it came from. Without this method, each line is taken to be an event.
    */
-  rehearse?(input: Buffer): Promise<void> | void;
+  rehearse?(input: Buffer, path: string | undefined): Promise<void> | void;
 }
 
 /** Both reject only if the agent stops before a channel could store the batch. */

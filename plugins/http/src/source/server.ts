@@ -14,7 +14,7 @@ import {
   type HttpRequest,
   type SourceContext,
 } from "@millrace/core";
-import { peerOf } from "@millrace/listener";
+import { peerOf, REHEARSAL_ADDRESS } from "@millrace/listener";
 import { BodyReader } from "./body-reader.ts";
 import type { SourceConfig } from "./config.ts";
 import { Intake } from "./intake.ts";
@@ -67,6 +67,12 @@ export class HttpServer {
 
   serve(socket: Socket): void {
     this.#server.emit("connection", socket);
+  }
+
+  /** Emits the events of one POST with this body. */
+  async rehearse(body: Buffer, url: string): Promise<void> {
+    const request = { method: "POST", url, headers: {}, socket: { remoteAddress: REHEARSAL_ADDRESS } };
+    for (const batch of await this.#handler.events(describe(request, body))) this.#context.emit(batch);
   }
 
   close(): void {
@@ -150,7 +156,11 @@ export class HttpServer {
   }
 }
 
-function describe({ method, url = "", headers, socket }: IncomingMessage, body: Buffer): HttpRequest {
+type RequestHead = Pick<IncomingMessage, "method" | "url" | "headers"> & {
+  socket: Pick<Socket, "remoteAddress">;
+};
+
+function describe({ method, url = "", headers, socket }: RequestHead, body: Buffer): HttpRequest {
   const mark = url.indexOf("?");
   return {
     method: method!,

@@ -33,6 +33,7 @@ export const httpSource = defineSource({
         server.start();
         return listener.start();
       },
+      rehearse: (body, path = "/") => server.rehearse(body, path),
       stop: () => listener.stop(),
       close() {
         server.close();

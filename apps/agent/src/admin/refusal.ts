@@ -1,0 +1,9 @@
+/** A request that the admin listener answers with this status and message. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}

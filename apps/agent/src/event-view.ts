@@ -1,0 +1,34 @@
+import type { Cause, DeadLetterView, Event, EventView, Letters } from "@millrace/core";
+import { bodyAsJson } from "./print.ts";
+
+/** An event in a form that JSON can carry without loss. */
+export function viewOf({ headers, body }: Event): EventView {
+  return { headers, ...bodyAsJson(body) };
+}
+
+export function letterViewOf(
+  { shelf, first, batch, cause }: Letters,
+  row: number,
+  view = viewOf,
+): DeadLetterView {
+  return {
+    id: `${shelf[0]}${first + row}`,
+    time: new Date(cause.time).toISOString(),
+    from: componentOf(cause),
+    reason: cause.reason,
+    ...view(batch.event(row)),
+  };
+}
+
+export function componentOf(cause: Cause): string {
+  return "sink" in cause ? `sink ${cause.sink}` : `source ${cause.source}`;
+}
+
+/** Text that cannot move a terminal's cursor, or reorder what is around it. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) =>
+    character < " "
+      ? JSON.stringify(character).slice(1, -1)
+      : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

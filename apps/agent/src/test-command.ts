@@ -1,0 +1,119 @@
+import { buffer } from "node:stream/consumers";
+import { Batch, batchesFrom, Column, formatProblem, loadConfig, redact, Rehearsal } from "@millrace/core";
+import type { AgentPlan, EventInput, Outcome, Registry } from "@millrace/core";
+import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import { printable, viewOf } from "./event-view.ts";
+import { Expectation } from "./expectation.ts";
+import type { SplitArguments } from "./java-arguments.ts";
+import { parseJsonLines } from "./json-lines.ts";
+import { createLogWriter } from "./log-output.ts";
+import { findInstalledPlugins } from "./plugin-folders.ts";
+import { print } from "./print.ts";
+
+const LARGEST_SAMPLE_BYTES = 256 * 1024 * 1024;
+const ROWS_AT_A_TIME = 1000;
+
+export interface TestFlags extends ConfigFlags {
+  readonly source?: string;
+  readonly path?: string;
+  readonly events?: boolean;
+  readonly expect?: string;
+  /** Milliseconds since 1970. */
+  readonly now: number;
+  readonly pluginsPath?: string;
+}
+
+/** Shows what a config would do with standard input, and returns 1 if that is not what was expected. */
+export async function runTest(flags: TestFlags, java: SplitArguments): Promise<number> {
+  const registry = findInstalledPlugins(flags.pluginsPath);
+  const plan = await planOf(flags, registry, java);
+  const source = plan.sources.find(
+    ({ name }, _, all) => name === flags.source || (!flags.source && all.length === 1),
+  );
+  if (!source) throw new Error(`--source must be one of ${plan.sources.map(({ name }) => name).join(", ")}`);
+  const expectation = flags.expect === undefined ? undefined : await Expectation.read(flags.expect);
+  const sample = await readSample();
+
+  // With a clock that stands still, time stamps and file names are the same in every run.
+  Date.now = () => flags.now;
+  const rehearsal = new Rehearsal(plan, source, registry, createLogWriter({ level: "warn", format: "text" }));
+  const batches = flags.events
+    ? eventsOf(sample)
+    : ((await rehearsal.parse(sample, flags.path)) ?? [linesOf(sample)]);
+  const masked = (_: string, value: unknown) =>
+    typeof value === "string" ? redact(value, plan.secrets) : value;
+  for await (const outcomes of rehearsal.follow(inPortions(batches))) {
+    const lines = outcomes.map((outcome) =>
+      JSON.stringify(describe(outcome), plan.secrets.size > 0 ? masked : undefined),
+    );
+    if (expectation) for (const line of lines) expectation.compare(line);
+    else if (lines.length > 0) await print(lines.map(printable).join("\n"));
+  }
+  const { isMet, report } = expectation?.finish() ?? { isMet: true, report: [] };
+  for (const line of report) await print(printable(line));
+  return isMet ? 0 : 1;
+}
+
+async function planOf(flags: TestFlags, registry: Registry, { system }: SplitArguments): Promise<AgentPlan> {
+  const files = await new ConfigFiles(flags).read();
+  const { plan, problems } = await loadConfig({
+    files,
+    name: flags.name,
+    registry,
+    env: process.env,
+    system,
+  });
+  for (const problem of problems) console.error(formatProblem(problem));
+  if (!plan) throw new Error("the config has errors");
+  return plan;
+}
+
+async function readSample(): Promise<Buffer> {
+  if (process.stdin.isTTY) console.error("Type the sample, and end it with Ctrl-D.");
+  async function* limited() {
+    let bytes = 0;
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      if ((bytes += chunk.length) > LARGEST_SAMPLE_BYTES)
+        throw new Error("the sample is larger than 256 MiB");
+      yield chunk;
+    }
+  }
+  return buffer(limited());
+}
+
+/** For a source whose clients send whole events. */
+function linesOf(sample: Buffer): Batch {
+  const lines = sample
+    .toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "")
+    .split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return new Batch(Column.from(lines.map((line) => Buffer.from(line, "latin1"))));
+}
+
+function eventsOf(sample: Buffer): Batch[] {
+  const events = parseJsonLines(sample, "the sample").map(({ value, place }): EventInput => {
+    const { headers = {}, body, bodyBase64 } = Object(value) as Record<string, unknown>;
+    const bytes = typeof bodyBase64 === "string" ? Buffer.from(bodyBase64, "base64") : undefined;
+    const entries = Object.entries(Object(headers) as object);
+    if ((!bytes && typeof body !== "string") || entries.some(([, text]) => typeof text !== "string"))
+      throw new Error(`${place}: an event must be such as {"headers":{"name":"text"},"body":"text"}`);
+    return { headers: new Map(entries), body: bytes ?? (body as string) };
+  });
+  return batchesFrom(events);
+}
+
+function* inPortions(batches: readonly Batch[]): Generator<Batch> {
+  for (const batch of batches)
+    for (let row = 0; row < batch.length; row += ROWS_AT_A_TIME) yield batch.slice(row, row + ROWS_AT_A_TIME);
+}
+
+function describe({ event, ...fate }: Outcome): object {
+  if (!("channels" in fate)) return { ...viewOf(event), ...fate };
+  const { channels, destinations } = fate;
+  return {
+    ...viewOf(event),
+    channels,
+    ...(destinations.size > 0 && { paths: Object.fromEntries(destinations) }),
+  };
+}
