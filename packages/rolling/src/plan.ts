@@ -18,6 +18,8 @@ export interface RollingPlan {
 
 /** Decides which file an event goes to. A bucket is a series of files, of which one is open at a time. */
 export interface Layout {
+  /** Does what `split` needs, with no file system. It comes before `start`. */
+  prepare?(): Promise<void>;
   start?(files: EditableFileSystem): Promise<void>;
   /** Without this, all events share the bucket `""`. */
   split?(batch: Batch): Iterable<{ readonly text: string; readonly batch: Batch }>;

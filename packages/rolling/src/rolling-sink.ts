@@ -26,6 +26,8 @@ export class RollingSink implements Sink<State> {
   readonly #context: SinkContext;
   /** Closed files, which are renamed once a state that holds them is stored. */
   readonly #closed = new Set<FileState>();
+  /** For `destinations`: the first file of each bucket. */
+  readonly #firstPaths = new Map<string, string>();
   #started: Started | undefined;
   #isClosed = false;
 
@@ -41,6 +43,7 @@ export class RollingSink implements Sink<State> {
     if (this.#isClosed) return files.close();
     const unfinished = new UnfinishedFiles(files, plan, this.#context);
     this.#started = { files, unfinished, open: new OpenFiles(files, plan, this.#context) };
+    await plan.layout.prepare?.();
     await plan.layout.start?.(files);
     const left = filesLeft(state, declared);
     await atMost(
@@ -91,6 +94,19 @@ export class RollingSink implements Sink<State> {
     this.#started = undefined;
     await atMost(CLOSE_WAIT_MS, Promise.all([started.unfinished.close(), this.#takeBack(started)]));
     await started.files.close();
+  }
+
+  async destinations(batch: Batch): Promise<string[]> {
+    const { layout, root = "" } = this.#plan;
+    if (this.#firstPaths.size === 0) await layout.prepare?.();
+    return Array.from({ length: batch.length }, (_, row) => {
+      const [{ text: bucket } = { text: "" }] = layout.split?.(batch.slice(row, row + 1)) ?? [];
+      if (!this.#firstPaths.has(bucket)) {
+        const { path, finalPath = path } = layout.nextName(bucket);
+        this.#firstPaths.set(bucket, root + finalPath);
+      }
+      return this.#firstPaths.get(bucket)!;
+    });
   }
 
   #portionsOf(groups: Iterable<readonly [string, Batch]>): Portion[] {

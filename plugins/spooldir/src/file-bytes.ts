@@ -7,7 +7,7 @@ import { readAt } from "./sample.ts";
 /** A smaller read takes less time than handing it to another thread. */
 const INLINE_READ_BYTES = 64 * 1024;
 const GZIP_CHUNK_BYTES = 256 * 1024;
-const GZIP_MAGIC = Buffer.of(0x1f, 0x8b, 0x08);
+export const GZIP_MAGIC = Buffer.of(0x1f, 0x8b, 0x08);
 
 const readInto = promisify(read);
 
@@ -17,8 +17,8 @@ export interface Bytes {
   close?(): Promise<void>;
 }
 
-export function isGzip(descriptor: number): boolean {
-  return GZIP_MAGIC.equals(readAt(descriptor, 0, GZIP_MAGIC.length));
+export function isGzip(start: Buffer): boolean {
+  return GZIP_MAGIC.equals(start.subarray(0, GZIP_MAGIC.length));
 }
 
 /** The first `size` bytes of a file. */

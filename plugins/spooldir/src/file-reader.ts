@@ -1,10 +1,10 @@
 import { closeSync, fstatSync } from "node:fs";
 import { basename } from "node:path";
-import { Batch, type Deserialized, type Deserializer, type SourceContext } from "@millrace/core";
+import { Batch, type Cursor, type Deserialized, type Deserializer, type SourceContext } from "@millrace/core";
 import { multilineOf, type Multiline } from "@millrace/lines";
 import type { Config } from "./config.ts";
 import type { LineInput } from "./deserializers/line.ts";
-import { gunzipped, isGzip, plainBytes } from "./file-bytes.ts";
+import { gunzipped, GZIP_MAGIC, isGzip, plainBytes, type Bytes } from "./file-bytes.ts";
 import { hasSample, openToRead, readAt, takeSample } from "./sample.ts";
 import { idOf, type SpoolFile } from "./spool-file.ts";
 import { Writers } from "./writers.ts";
@@ -43,7 +43,19 @@ export class FileReader {
   }
 
   unpacks(descriptor: number): boolean {
-    return (this.#config.gunzip ?? !this.#deserializer.takesRawBytes) && isGzip(descriptor);
+    return this.#mayUnpack && isGzip(readAt(descriptor, 0, GZIP_MAGIC.length));
+  }
+
+  /** Emits the events of a file with this content, apart from any stream. */
+  async rehearse(content: Buffer, path: string): Promise<void> {
+    const plain: Bytes = { read: async (position, length) => content.subarray(position, position + length) };
+    const bytes = this.#mayUnpack && isGzip(content) ? gunzipped(plain) : plain;
+    const blocks = content.length > 0 ? this.#deserialize(bytes, true, { position: 0 }) : [EMPTY_EVENT];
+    for await (const { batch } of blocks) this.#context.emit(this.#withHeaders(batch, path));
+  }
+
+  get #mayUnpack(): boolean {
+    return this.#config.gunzip ?? !this.#deserializer.takesRawBytes;
   }
 
   async read(file: SpoolFile): Promise<Outcome> {
@@ -86,22 +98,14 @@ export class FileReader {
   }
 
   async #emitRest(file: SpoolFile, descriptor: number, isWhole: boolean): Promise<void> {
-    const { inputCharset: charset, decodeErrorPolicy } = this.#config;
     const { signal, isReady, ready } = this.#context;
     const isPacked = this.unpacks(descriptor);
     if (!isWhole && (isPacked || isUnfilled(descriptor, file.size))) return;
 
     const plain = plainBytes(descriptor, file.size);
     const bytes = isPacked ? gunzipped(plain) : plain;
-    const input: LineInput = {
-      isWhole,
-      charset,
-      decodeErrorPolicy,
-      multiline: this.#multiline,
-      read: bytes.read,
-    };
     try {
-      for await (const block of this.#deserializer.read(input, file.cursor)) {
+      for await (const block of this.#deserialize(bytes, isWhole, file.cursor)) {
         await this.#emit(file, block);
         if (!isReady()) await ready();
         if (signal.aborted) return;
@@ -114,14 +118,26 @@ export class FileReader {
     file.isRead = isWhole || (file.size > 0 && file.cursor.position === file.size);
   }
 
-  async #emit(file: SpoolFile, { batch, ends, next }: Deserialized): Promise<void> {
+  #deserialize({ read }: Bytes, isWhole: boolean, from: Cursor): AsyncIterable<Deserialized> {
+    const { inputCharset: charset, decodeErrorPolicy } = this.#config;
+    const input: LineInput = { isWhole, charset, decodeErrorPolicy, multiline: this.#multiline, read };
+    return this.#deserializer.read(input, from);
+  }
+
+  #withHeaders(batch: Batch, path: string): Batch {
     const { fileHeader, fileHeaderKey, basenameHeader, basenameHeaderKey } = this.#config;
+    if (fileHeader) batch = batch.withHeader(fileHeaderKey, path);
+    return basenameHeader ? batch.withHeader(basenameHeaderKey, basename(path)) : batch;
+  }
+
+  async #emit(file: SpoolFile, { batch, ends, next }: Deserialized): Promise<void> {
     const { count } = this.#context;
     const reading = file.reading!;
-    if (fileHeader) batch = batch.withHeader(fileHeaderKey, file.path);
-    if (basenameHeader) batch = batch.withHeader(basenameHeaderKey, basename(file.path));
     const mark = file.markWith(reading.sample, next.state);
-    const { accepted } = await reading.stream.emit(batch, ends, { position: next.position, mark });
+    const { accepted } = await reading.stream.emit(this.#withHeaders(batch, file.path), ends, {
+      position: next.position,
+      mark,
+    });
     reading.state = next.state;
     count("AppendBatchReceivedCount");
     accepted.then(

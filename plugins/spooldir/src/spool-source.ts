@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Source, SourceContext } from "@millrace/core";
 import { admitGroup, type AdmissionParts } from "./admission.ts";
@@ -83,6 +83,10 @@ export class SpoolSource implements Source {
 
   async close(): Promise<void> {
     await this.#opened?.finisher.close();
+  }
+
+  rehearse(content: Buffer, path = "sample"): Promise<void> {
+    return this.#reader.rehearse(content, resolve(this.#config.spoolDir, path));
   }
 
   async #run(): Promise<void> {

@@ -56,6 +56,7 @@ interface Found {
   readonly consumed: number;
 }
 
+type Whereabouts = Pick<TailedFile, "group" | "matchedPath" | "position">;
 type Reporter = Pick<SourceContext, "count" | "log" | "signal">;
 
 /** Turns the next block of a file into events. */
@@ -125,6 +126,12 @@ export class FileReader {
     };
   }
 
+  /** The events of a whole file that has ended. */
+  readWhole(data: Buffer, file: Omit<Whereabouts, "position">): Batch {
+    const place = { position: 0, head: data.subarray(0, EDGE_BYTES), rest: "line" } as const;
+    return this.#withHeaders({ ...file, position: 0 }, splitRecords(data, this.#format, place));
+  }
+
   /** Whether a file that starts with `window` goes on with the line or record that `carry` begins. */
   continues(carry: Buffer, window: Window): boolean {
     return this.#splitAfter(carry, window, "line").records.nexts[0]! > carry.length;
@@ -157,15 +164,20 @@ export class FileReader {
       this.#context.log.warn(`${path} starts as UTF-16 does; set charset = UTF-16 to read it as text`);
   }
 
-  #emit(file: TailedFile, { batch, start, nexts, consumed }: Found): Promise<unknown> {
+  #withHeaders({ group, matchedPath, position }: Whereabouts, { batch, start, nexts }: Found): Batch {
     const { fileHeader, fileHeaderKey, byteOffsetHeader } = this.#config;
-    const { position } = file;
-    const headers = new Map([...file.group.headers, ...batch.headers]);
-    if (fileHeader) headers.set(fileHeaderKey, file.matchedPath);
+    const headers = new Map([...group.headers, ...batch.headers]);
+    if (fileHeader) headers.set(fileHeaderKey, matchedPath);
     if (byteOffsetHeader) {
       const offsets = Array.from(nexts, (_, row) => String(position + (row === 0 ? start : nexts[row - 1]!)));
       headers.set("byteoffset", Column.from(offsets));
     }
+    return new Batch(batch.bodies, headers);
+  }
+
+  #emit(file: TailedFile, found: Found): Promise<unknown> {
+    const { batch, nexts, consumed } = found;
+    const { position } = file;
     const pieces = batch.headers.get(PARTIAL_HEADER);
     if (pieces instanceof Column)
       this.#context.count("EventPartialCount", pieces.ends.filter((_, row) => pieces.has(row)).length);
@@ -174,7 +186,7 @@ export class FileReader {
     const ends = new Float64Array(nexts.length);
     for (let row = 0; row < ends.length; row++) ends[row] = position + nexts[row]!;
     const next = { position: position + consumed, mark: file.mark };
-    return file.stream!.emit(new Batch(batch.bodies, headers), ends, next).then(({ accepted }) => {
+    return file.stream!.emit(this.#withHeaders(file, found), ends, next).then(({ accepted }) => {
       accepted.then(
         () => this.#context.count("AppendBatchAcceptedCount"),
         () => {},

@@ -1,10 +1,11 @@
+import { resolve } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { Condition, describeError, SharedRuns, sleep, type Source, type SourceContext } from "@millrace/core";
 import { groupsOf, type Config } from "./config.ts";
 import { DeletedFiles } from "./deleted-files.ts";
 import { DirectoryWatch } from "./directory-watch.ts";
 import { Endings } from "./endings.ts";
-import { FileGroups } from "./file-groups.ts";
+import { FileGroups, patternOf } from "./file-groups.ts";
 import { FileReader } from "./file-reader.ts";
 import { FollowedFiles } from "./followed-files.ts";
 import { expireMissing, restStale, retireRotated } from "./housekeeping.ts";
@@ -110,6 +111,21 @@ export class TaildirSource implements Source {
     this.#openFiles.closeAll();
     this.#deleted.account();
     await this.#exports.request();
+  }
+
+  unreadBytes(): Map<string, number> {
+    const unread = new Map<string, number>();
+    // A deleted file and its successor have the same path.
+    for (const { path, unreadBytes, isRetired } of this.#files)
+      if (!isRetired) unread.set(path, (unread.get(path) ?? 0) + unreadBytes);
+    return unread;
+  }
+
+  rehearse(input: Buffer, given: string | undefined): void {
+    const path = given && resolve(given);
+    const group = path ? this.#groups.groupOf(path) : groupsOf(this.#config)[0];
+    if (!group) throw new Error(`no file group matches ${path}`);
+    this.#context.emit(this.#reader.readWhole(input, { group, matchedPath: path ?? patternOf(group) }));
   }
 
   async #follow(opened: Opened): Promise<void> {

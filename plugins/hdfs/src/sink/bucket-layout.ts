@@ -49,7 +49,7 @@ export class BucketLayout implements Layout {
     });
   }
 
-  start(): Promise<void> {
+  prepare(): Promise<void> {
     return this.#template.start(this.#context.log);
   }
 
