@@ -159,6 +159,9 @@ importers:
 
   bench:
     dependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../packages/core
       commander:
         specifier: 14.0.3
         version: 14.0.3

@@ -50,7 +50,7 @@ export async function recoverChannel(
   const sinks = new Map(Object.entries(saved?.sinks ?? {}));
   const comesAgain = wasOnDisk || saved?.feeders?.every((source) => resumed.has(source)) === true;
   const willReplay =
-    comesAgain && !isDamaged && missing === 0 && (await isHeadWhole(store, outstanding, sinks.size));
+    comesAgain && !isDamaged && missing === 0 && (await isHeadWhole(store, outstanding, sinks));
   // The mark stays until the sink commits again, however many restarts come first.
   if (!willReplay) for (const [name, record] of sinks) sinks.set(name, { ...record, keepsExcess: true });
   const epochs = new Epochs(isSameStore && !isDamaged ? saved.epochs : [], next);
@@ -61,10 +61,11 @@ export async function recoverChannel(
 async function isHeadWhole(
   store: DurableStore | SavingStore,
   outstanding: RangeSet,
-  sinks: number,
+  sinks: ReadonlyMap<string, SinkRecord>,
 ): Promise<boolean> {
   const unread = new RangeSet(outstanding.toJSON());
-  let budget = 2 * UNCOMMITTED_BYTES * sinks;
+  let budget = 0;
+  for (const { uncommittedBytes = UNCOMMITTED_BYTES } of sinks.values()) budget += 2 * uncommittedBytes;
   while (unread.first && budget > 0) {
     const entries = await store.read(unread.first[0]);
     if (entries.length === 0) return false;

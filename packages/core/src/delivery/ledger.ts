@@ -10,6 +10,8 @@ export interface SinkRecord {
   readonly declared: readonly string[];
   /** What the sink wrote past `state` may be the only copy. */
   readonly keepsExcess?: true;
+  /** How much it may have written past `state`, if it chose that. */
+  readonly uncommittedBytes?: number | undefined;
 }
 
 /** What a channel has delivered and what its sinks had written by then, stored as one JSON value. */

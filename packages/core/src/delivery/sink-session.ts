@@ -228,7 +228,9 @@ export class SinkSession {
   }
 
   #commit(leases: readonly Lease[], record: SinkRecord | undefined): Promise<void> {
-    return this.#setting.channel.commit(leases, record && { name: this.#setting.context.name, record });
+    const { channel, context } = this.#setting;
+    const { uncommittedBytes } = this.#sink;
+    return channel.commit(leases, record && { name: context.name, record: { ...record, uncommittedBytes } });
   }
 
   async #syncNow(): Promise<void> {

@@ -1,0 +1,129 @@
+// The hdfs sink on the local disk: node bench/dist/hdfs-sink.js codecs [CODEC...] | folders
+
+import { spawn } from "node:child_process";
+import { createReadStream, mkdirSync, mkdtempSync, openSync, readdirSync } from "node:fs";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import { configure, discoverPlugins, Registry, type Codec, type Context } from "@millrace/core";
+import { checkOutput } from "./check.ts";
+import { millrace } from "./contestants/millrace.ts";
+import { generateLines } from "./generator.ts";
+import { writeInput, writeRewritten } from "./input.ts";
+import { readLines, type LineFile } from "./lines.ts";
+import { filesBelow, prepareRun } from "./trial.ts";
+import { readUsage } from "./usage.ts";
+import { localHdfsSink } from "./workloads/folders.ts";
+import { memoryChannel, stdinSource } from "./workloads/stages.ts";
+import type { Settings } from "./workloads/workload.ts";
+
+const MIB = 1024 * 1024;
+const BLOCKS_AT_ONCE = 3;
+const LINES = { codecs: 2_000_000, folders: 1_000_000 };
+
+const [mode, ...chosen] = process.argv.slice(2);
+const scratch = mkdtempSync(join(tmpdir(), "millrace-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+const linesOf = (count: number) => writeInput(join(scratch, "input.log"), generateLines(1), count);
+
+/** Runs the agent until it has written all of the input below `path`. */
+async function runAgent(input: LineFile, path: string, keys: Settings) {
+  const stateDir = join(scratch, "trial");
+  const place = { stateDir, inputFile: input.path, outputDir: join(stateDir, "out"), port: 0 };
+  const stages = [stdinSource(), memoryChannel(), localHdfsSink(place.outputDir + path), { flume: keys }];
+  prepareRun(stateDir, input);
+  mkdirSync(place.outputDir);
+  writeFileSync(join(stateDir, "agent.conf"), millrace.config(stages, place));
+  const [program, ...args] = millrace.command(join(stateDir, "agent.conf"), place);
+  const log = openSync(join(stateDir, "agent.log"), "w");
+  const agent = spawn(program, args, { stdio: [openSync(input.path, "r"), log, log] });
+  let ended: number | undefined;
+  agent.on("exit", () => (ended = performance.now()));
+
+  while (!ended && readdirSync(place.outputDir).length === 0) await sleep(1);
+  const began = performance.now();
+  let peakMiB = 0;
+  for (; !ended; await sleep(100)) peakMiB = Math.max(peakMiB, readUsage([agent.pid!]).peakRssMiB);
+  if (agent.exitCode !== 0) throw new Error(readFileSync(join(stateDir, "agent.log"), "utf8"));
+  return {
+    seconds: (ended - began) / 1000,
+    peakMiB: Math.round(peakMiB),
+    files: filesBelow(place.outputDir),
+  };
+}
+
+async function timeCodec(codec: Codec, plain: Buffer): Promise<number> {
+  const lanes = (job: () => Promise<unknown>) => Promise.all(Array.from({ length: BLOCKS_AT_ONCE }, job));
+  await lanes(() => codec.compress(plain.subarray(0, MIB)));
+  const began = performance.now();
+  let at = 0;
+  await lanes(async () => {
+    while (at < plain.length) await codec.compress(plain.subarray(at, (at += MIB)));
+  });
+  return (performance.now() - began) / 1000;
+}
+
+async function measureCodecs(names: string[]): Promise<object[]> {
+  const packages = discoverPlugins([join(import.meta.dirname, "../../apps/all/node_modules")]);
+  const input = linesOf(LINES.codecs);
+  const plain = readFileSync(input.path);
+  const rows = [];
+  for (const type of names) {
+    const codec = (await configure(new Registry({ packages }), "codec", { type })).create({} as Context);
+    const alone = await timeCodec(codec, plain);
+    const keys = { "sinks.k.hdfs.fileType": "CompressedStream", "sinks.k.hdfs.codeC": type };
+    const { seconds, peakMiB, files } = await runAgent(input, "", keys);
+    let checksum = 0;
+    for (const file of files) {
+      for await (const chunk of codec.decompress(createReadStream(file))) checksum = crc32(chunk, checksum);
+    }
+    if (checksum !== crc32(plain)) throw new Error(`the ${type} output differs from the input`);
+    rows.push({
+      codec: type,
+      "alone, MiB/s": Math.round(input.bytes / MIB / alone),
+      "sink, MiB/s": Math.round(input.bytes / MIB / seconds),
+      "% of alone": Math.round((100 * alone) / seconds),
+      "% of size": Math.round(
+        (100 * files.reduce((sum, file) => sum + statSync(file).size, 0)) / input.bytes,
+      ),
+      "peak MiB": peakMiB,
+    });
+  }
+  return rows;
+}
+
+async function measureFolders(): Promise<object[]> {
+  const numbered = linesOf(LINES.folders);
+  const orders = {
+    "in stretches": (line: number, folders: number) => Math.floor((line * folders) / numbered.lines),
+    "each in another": (line: number, folders: number) => line % folders,
+  };
+  const keys = {
+    "sources.s.interceptors": "x",
+    "sources.s.interceptors.x.type": "regex_extractor",
+    "sources.s.interceptors.x.regex": "^f([0-9]+)",
+    "sources.s.interceptors.x.serializers": "n",
+    "sources.s.interceptors.x.serializers.n.name": "n",
+  };
+  const rows = [];
+  for (const [order, folderOf] of Object.entries(orders)) {
+    for (const folders of chosen.length > 0 ? chosen.map(Number) : [100, 1000, 10_000]) {
+      const mark = (line: string) => `f${folderOf(Number.parseInt(line), folders)} ${line}`;
+      const input = writeRewritten(join(scratch, "marked.log"), numbered, mark);
+      const { seconds, peakMiB, files } = await runAgent(input, "/%{n}", keys);
+      const isMisplaced = (file: string) =>
+        [...readLines([file])].some((line) => !line.startsWith(`f${basename(dirname(file))} `));
+      const fault = checkOutput(input, files, false, true) ?? files.find(isMisplaced);
+      if (fault) throw new Error(`wrong output over ${folders} folders: ${fault}`);
+      const rate = Math.round(input.lines / seconds);
+      rows.push({ order, folders, files: files.length, "events/s": rate, "peak MiB": peakMiB });
+    }
+  }
+  return rows;
+}
+
+if (mode === "folders") console.table(await measureFolders());
+else if (mode !== "codecs") throw new Error("say what to measure: codecs or folders");
+else console.table(await measureCodecs(chosen.length > 0 ? chosen : ["gzip", "snappy", "lz4", "zstd"]));
