@@ -156,6 +156,9 @@ importers:
       '@millrace/plugin-thrift':
         specifier: workspace:^
         version: link:../../plugins/thrift
+      '@millrace/plugin-zookeeper':
+        specifier: workspace:^
+        version: link:../../plugins/zookeeper
 
   bench:
     dependencies:
@@ -457,9 +460,6 @@ importers:
 
   plugins/file-channel:
     dependencies:
-      fs-native-extensions:
-        specifier: 1.5.1
-        version: 1.5.1
       snappyjs:
         specifier: 0.7.0
         version: 0.7.0
@@ -751,6 +751,19 @@ importers:
       '@millrace/flume-rpc':
         specifier: workspace:^
         version: link:../../packages/flume-rpc
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
+
+  plugins/zookeeper:
+    dependencies:
+      node-zookeeper-client:
+        specifier: 1.1.3
+        version: 1.1.3
     devDependencies:
       '@millrace/core':
         specifier: workspace:^
@@ -1850,6 +1863,9 @@ packages:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
 
+  async@3.2.6:
+    resolution: {integrity: sha512-htCUDlxyyCLMgaM3xXg0C0LW2xqfuQ6p05pCEIsXuyQ+a1koYKTuBMzRNwmybfLgvJDMd0r1LTn4+E0Ti6C2AA==}
+
   avsc@5.7.9:
     resolution: {integrity: sha512-yOA4wFeI7ET3v32Di/sUybQ+ttP20JHSW3mxLuNGeO0uD6PPcvLrIQXSvy/rhJOWU5JrYh7U4OHplWMmtAtjMg==}
     engines: {node: '>=0.11'}
@@ -2198,6 +2214,10 @@ packages:
   node-rsa@1.1.1:
     resolution: {integrity: sha512-Jd4cvbJMryN21r5HgxQOpMEqv+ooke/korixNNK3mGqfGJmy0M77WDDzo/05969+OkMy3XW1UuZsSmW9KQm7Fw==}
 
+  node-zookeeper-client@1.1.3:
+    resolution: {integrity: sha512-S7DWrIpr16E03LSTbiuahcHvE/Aj3AJEh2X7+bL8sx/PoR8YNwUQlVspX1QslkD5Pk9RsC8ZTMN2GapS8IrOYQ==}
+    engines: {node: '>=8.10.0'}
+
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
@@ -2497,6 +2517,9 @@ packages:
 
   unbzip2-stream@1.4.3:
     resolution: {integrity: sha512-mlExGW4w71ebDJviH16lQLtZS32VKqsSfk80GCfUlwT/4/hNRFsoscrF/c++9xinkMzECL1uL9DDwXqFWkruPg==}
+
+  underscore@1.13.8:
+    resolution: {integrity: sha512-DXtD3ZtEQzc7M8m4cXotyHR+FAS18C64asBYY5vqZexfYryNNnDc02W4hKg3rdQuqOYas1jkseX0+nZXjTXnvQ==}
 
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
@@ -3342,6 +3365,8 @@ snapshots:
 
   assertion-error@2.0.1: {}
 
+  async@3.2.6: {}
+
   avsc@5.7.9: {}
 
   bare-addon-resolve@1.12.0:
@@ -3677,6 +3702,11 @@ snapshots:
     dependencies:
       asn1: 0.2.6
 
+  node-zookeeper-client@1.1.3:
+    dependencies:
+      async: 3.2.6
+      underscore: 1.13.8
+
   obug@2.2.1: {}
 
   outdent@0.5.0: {}
@@ -4000,6 +4030,8 @@ snapshots:
     dependencies:
       buffer: 5.7.1
       through: 2.3.8
+
+  underscore@1.13.8: {}
 
   undici-types@6.21.0: {}
 

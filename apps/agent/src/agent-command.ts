@@ -13,7 +13,8 @@ import {
   type Problem,
 } from "@millrace/core";
 import { chooseAddress } from "./admin/address.ts";
-import { ConfigFiles, type ConfigFlags, type ReadFile } from "./config-files.ts";
+import type { ConfigFlags, ReadFile } from "./config-files.ts";
+import { openConfig } from "./config-source.ts";
 import { ConfigWatch, describeFailing } from "./config-watch.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter, levelOfRootLogger, type LogOptions } from "./log-output.ts";
@@ -45,7 +46,7 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   for (const notice of ignoredForJava(flags, java)) log.warn(notice);
   const address = chooseAddress(flags.admin, java.system, log.warn);
 
-  const config = new ConfigFiles(flags);
+  const config = await openConfig(flags, log);
   const registry = findInstalledPlugins(flags.pluginsPath);
   const secrets = new Set<string>();
   async function planOf(
@@ -69,7 +70,12 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   }
 
   const files = await config.read(log.warn);
-  const plan = await planOf(files, flags.name);
+  let plan = await planOf(files, flags.name);
+  const lastGood = plan || flags.dryrun ? undefined : await config.lastGood?.();
+  if (lastGood) {
+    log.error(`the config has errors; starting from the last good one, ${lastGood[0]!.name}`);
+    plan = await planOf(lastGood, flags.name);
+  }
   if (!plan || flags.dryrun) return plan ? 0 : 1;
   const state = await findState(flags.stateDir, plan.name, config.identity, files[0]!.content);
   const stateDirectory = state.directory;
@@ -104,17 +110,18 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   }
   const watch = new ConfigWatch({ agent, config, planOf: planAgain, log, stopping: stopping.signal }, files);
   const pollSeconds = flags.pollInterval ?? POLL_SECONDS[config.isRemote ? "url" : "file"];
-  if (flags.reloadConf && pollSeconds > 0) void watch.poll(pollSeconds * 1000);
+  if (flags.reloadConf) void watch.follow(pollSeconds * 1000);
   process.on("SIGHUP", () => watch.ask());
   void agent.started.then(() =>
     log.info(
-      [`${plan.name} is running, with its state in ${stateDirectory}`, ...describeFailing(agent)].join("; "),
+      [`${plan!.name} is running, with its state in ${stateDirectory}`, ...describeFailing(agent)].join("; "),
     ),
   );
 
   const isOrderly = await Promise.race([stop.requested, agent.finished.then(() => undefined)]);
   stopping.abort();
   log.info("stopping");
+  void config.close?.().catch((error: unknown) => log.warn(describeError(error)));
   const { lostEvents } = await agent.stop({ drainMs: flags.drainTimeout * 1000, signal: stop.hurried });
   stopped.abort();
   await admin;

@@ -70,7 +70,7 @@ export class ConfigFiles {
   #backupOf(index: number): string | undefined {
     const { backupDirectory, name = "agent" } = this.#flags;
     if (!backupDirectory || typeof this.#locations[index] === "string") return undefined;
-    return join(backupDirectory, `.${encodeURIComponent(name)}${index > 0 ? `.${index}` : ""}.properties`);
+    return join(backupDirectory, backupName(name, index));
   }
 
   async #fetch(location: URL): Promise<Buffer> {
@@ -94,6 +94,10 @@ export class ConfigFiles {
     }
     return Buffer.concat(chunks);
   }
+}
+
+export function backupName(agent: string, index = 0): string {
+  return `.${encodeURIComponent(agent)}${index > 0 ? `.${index}` : ""}.properties`;
 }
 
 export function areSame(a: readonly ReadFile[], b: readonly ReadFile[]): boolean {

@@ -1,12 +1,13 @@
 import { describeError, SharedRuns, sleep, type Agent, type AgentPlan, type Logger } from "@millrace/core";
-import { areSame, type ConfigFiles, type ReadFile } from "./config-files.ts";
+import { areSame, type ReadFile } from "./config-files.ts";
+import type { ConfigSource } from "./config-source.ts";
 
 /** A changed file must stay the same this long, since it may be only half written. */
 const SETTLE_MS = 500;
 
 export interface WatchParts {
   readonly agent: Agent;
-  readonly config: ConfigFiles;
+  readonly config: ConfigSource;
   /** Reports the problems, and gives a plan unless one is an error. */
   readonly planOf: (files: readonly ReadFile[]) => Promise<AgentPlan | undefined>;
   readonly log: Logger;
@@ -26,8 +27,11 @@ export class ConfigWatch {
     this.#seen = running;
   }
 
-  async poll(intervalMs: number): Promise<void> {
-    const { stopping } = this.#parts;
+  /** Looks for a change whenever the source tells of one, and at this interval unless it is 0. */
+  async follow(intervalMs: number): Promise<void> {
+    const { config, stopping } = this.#parts;
+    config.watch?.(() => void this.#checks.request());
+    if (intervalMs === 0) return;
     while ((await sleep(intervalMs, stopping), !stopping.aborted)) await this.#checks.request();
   }
 
@@ -52,6 +56,7 @@ export class ConfigWatch {
       if (!stopping.aborted) await this.#reload((this.#seen = files));
     } catch (error) {
       const message = `not reloaded: ${describeError(error)}`;
+      if (stopping.aborted) return;
       if (isAsked || message !== this.#lastFault) log.error((this.#lastFault = message));
     }
   }

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { listAgents } from "@millrace/core";
-import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import { openConfig, type ProviderFlags } from "./config-source.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { findState } from "./state-directory.ts";
 
-export interface StateFlags extends ConfigFlags {
+export interface StateFlags extends ProviderFlags {
   readonly stateDir?: string;
 }
 
 /** The state directory of the agent that these flags would run. */
 export async function findAgentState(flags: StateFlags, { system }: SplitArguments): Promise<string> {
-  const config = new ConfigFiles(flags);
+  const config = await openConfig(flags);
   const [name, ...others] =
     flags.name === undefined
       ? listAgents({ files: await config.read(), env: process.env, system })

@@ -1,13 +1,23 @@
 import { readFileSync } from "node:fs";
 import { describeError, errorCode, sleep } from "@millrace/core";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { runAgent, type AgentFlags } from "./agent-command.ts";
 import type { AvroClientFlags } from "./avro-client-command.ts";
 import type { ChannelAction, ChannelFlags } from "./channel-command.ts";
+import type { ConfigCommandFlags } from "./config-command.ts";
 import type { DeadLetterAction, DeadLetterFlags } from "./dead-letters-command.ts";
 import { splitJavaArguments, type SplitArguments } from "./java-arguments.ts";
 import { LOG_FORMATS, LOG_LEVELS } from "./log-output.ts";
-import { count, exitWith, PLUGINS_PATH, seconds, STATE_DIR, withConfig } from "./options.ts";
+import {
+  collect,
+  count,
+  exitWith,
+  PLUGINS_PATH,
+  seconds,
+  STATE_DIR,
+  withConfig,
+  withProvider,
+} from "./options.ts";
 import type { AddFlags, RemoveFlags } from "./plugins/install.ts";
 import type { ScaffoldFlags } from "./plugins/scaffold.ts";
 import type { ShowFlags } from "./plugins/show.ts";
@@ -44,6 +54,7 @@ export async function main(commandLine: readonly string[]): Promise<never> {
   addWatchCommands(program, java);
   addDeadLetterCommands(program, java);
   addChannelCommands(program);
+  addConfigCommands(program, java);
   addPluginCommands(program, java);
   addAvroClientCommand(program);
   program
@@ -71,7 +82,7 @@ function addAgentCommand(program: Command, java: SplitArguments): void {
     .description("run an agent until SIGTERM or SIGINT, or until its input ends")
     .option(
       "-b, --backup-directory <dir>",
-      "keep a copy of a config from a URL, to start from when the URL is down",
+      "keep a copy of a config from a URL or a provider, to start from when that is down",
     )
     .option("--no-reload-conf", "reload the config only on SIGHUP, and not when it changes")
     .option(
@@ -90,7 +101,6 @@ function addAgentCommand(program: Command, java: SplitArguments): void {
     .option("-d, --dryrun", "load the config and exit")
     .option("-c, --conf <dir>", "Flume's config directory; nothing in it is needed")
     .option("-C, --classpath <path>", "ignored")
-    .addOption(new Option("-z, --zkConnString <hosts>").hideHelp().argParser(refuseZooKeeper))
     .addHelpText(
       "after",
       "\n-Dname=value sets a property for ${sys:name}. JVM flags such as -Xmx are ignored.",
@@ -144,6 +154,31 @@ function addChannelCommands(program: Command): void {
       .addOption(new Option("--raw", "print only the bodies, a line each").conflicts("json"))
       .option("--limit <count>", "stop after this many events", count);
   }
+}
+
+function addConfigCommands(program: Command, java: SplitArguments): void {
+  const parent = program
+    .command("config")
+    .description("store and fetch configs in ZooKeeper or another provider");
+  const strict = ["--strict", "count warnings as errors"] as const;
+  withProvider(parent.command("push"))
+    .description("validate a config, and store it for every agent of its name")
+    .requiredOption("-f, --conf-file <file>", "the config", collect)
+    .option("-n, --name <name>", "the agent; needed only if the config holds several")
+    .option(...strict)
+    .option(...PLUGINS_PATH)
+    .action(async (flags: ConfigCommandFlags) =>
+      (await import("./config-command.ts")).pushConfig(flags, java),
+    );
+  withProvider(parent.command("pull"))
+    .description("print an agent's config")
+    .requiredOption("-n, --name <name>", "the agent")
+    .option("-o, --output <file>", "validate it, and save it there instead")
+    .option(...strict)
+    .option(...PLUGINS_PATH)
+    .action(async (flags: ConfigCommandFlags & { name: string }) =>
+      (await import("./config-command.ts")).pullConfig(flags, java),
+    );
 }
 
 function addPluginCommands(program: Command, java: SplitArguments): void {
@@ -215,8 +250,4 @@ function addAvroClientCommand(program: Command): void {
     .action(async (flags: AvroClientFlags) =>
       (await import("./avro-client-command.ts")).runAvroClient(flags),
     );
-}
-
-function refuseZooKeeper(): never {
-  throw new InvalidArgumentError("This release cannot read a config from ZooKeeper: give -f FILE or -u URL.");
 }

@@ -12,19 +12,28 @@ export const STATE_DIR = [
 ] as const;
 
 export function withConfig(command: Command): Command {
-  return command
+  command
     .option("-f, --conf-file <file>", "the config; later files override earlier ones", collect)
     .option("-n, --name <name>", "the agent; needed only if the config holds several")
-    .option("-u, --conf-uri <url>", "a config from a URL, which overrides the files", collect)
-    .option("--conf-user <user>", "for that URL")
-    .option("--conf-password <password>", "for that URL");
+    .option("-u, --conf-uri <url>", "a config from a URL, which overrides the files", collect);
+  return withProvider(command);
+}
+
+export function withProvider(command: Command): Command {
+  return command
+    .option("-z, --zkConnString <servers>", "the ZooKeeper that holds the config, such as zk1:2181,zk2:2181")
+    .option("-p, --zkBasePath <path>", "the node above the agent's own (default: /flume)")
+    .option("--conf-provider <type>", "a config provider other than ZooKeeper")
+    .option("--conf-option <key=value>", "a key of the provider", collect)
+    .option("--conf-user <user>", "for a URL or a provider")
+    .option("--conf-password <password>", "for a URL or a provider");
 }
 
 export function exitWith(code: number): void {
   process.exitCode = code;
 }
 
-function collect(value: string, earlier: readonly string[] = []): string[] {
+export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 

@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { Batch, batchesFrom, Column, formatProblem, loadConfig, redact, Rehearsal } from "@millrace/core";
 import type { AgentPlan, EventInput, Outcome, Registry } from "@millrace/core";
-import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import { openConfig, type ProviderFlags } from "./config-source.ts";
 import { printable, viewOf } from "./event-view.ts";
 import { Expectation } from "./expectation.ts";
 import type { SplitArguments } from "./java-arguments.ts";
@@ -13,7 +13,7 @@ import { print } from "./print.ts";
 const LARGEST_SAMPLE_BYTES = 256 * 1024 * 1024;
 const ROWS_AT_A_TIME = 1000;
 
-export interface TestFlags extends ConfigFlags {
+export interface TestFlags extends ProviderFlags {
   readonly source?: string;
   readonly path?: string;
   readonly events?: boolean;
@@ -55,7 +55,7 @@ export async function runTest(flags: TestFlags, java: SplitArguments): Promise<n
 }
 
 async function planOf(flags: TestFlags, registry: Registry, { system }: SplitArguments): Promise<AgentPlan> {
-  const files = await new ConfigFiles(flags).read();
+  const files = await (await openConfig(flags)).read();
   const { plan, problems } = await loadConfig({
     files,
     name: flags.name,

@@ -1,5 +1,6 @@
 import { formatProblem, listAgents, loadConfig } from "@millrace/core";
-import { ConfigFiles, type ConfigFlags } from "./config-files.ts";
+import type { ConfigFlags, ReadFile } from "./config-files.ts";
+import { openConfig } from "./config-source.ts";
 import { flowRows } from "./draw-flow.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { findInstalledPlugins } from "./plugin-folders.ts";
@@ -10,8 +11,16 @@ export interface ValidateFlags extends ConfigFlags {
 }
 
 /** Checks one agent, or all that the config holds, and returns the exit code. */
-export async function validate(flags: ValidateFlags, { system }: SplitArguments): Promise<number> {
-  const options = { files: await new ConfigFiles(flags).read(), env: process.env, system };
+export async function validate(flags: ValidateFlags, java: SplitArguments): Promise<number> {
+  return validateFiles(await (await openConfig(flags)).read(), flags, java);
+}
+
+export async function validateFiles(
+  files: readonly ReadFile[],
+  flags: ValidateFlags,
+  { system }: SplitArguments,
+): Promise<number> {
+  const options = { files, env: process.env, system };
   const registry = findInstalledPlugins(flags.pluginsPath);
   const agents = flags.name === undefined ? listAgents(options) : [flags.name];
   const counts = { error: 0, warning: 0 };

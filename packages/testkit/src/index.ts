@@ -5,6 +5,8 @@ export { checkAdminPages } from "./checks/admin-pages.ts";
 export { checkChannel, type ChannelCheck } from "./checks/channel.ts";
 export { checkCodec, type CodecCheck } from "./checks/codec.ts";
 export { checkConfigFilter, type ConfigFilterCheck } from "./checks/config-filter.ts";
+export { checkConfigProvider, type ConfigProviderCheck } from "./checks/config-provider.ts";
+export { checkNodeTree, type NodeTreeCheck } from "./checks/node-tree.ts";
 export { checkFileSystem, type FileSystemCheck } from "./checks/file-system.ts";
 export { checkHttpHandler, type HttpHandlerCheck } from "./checks/http-handler.ts";
 export { checkDeserializer, type DeserializerCheck } from "./checks/deserializer.ts";

@@ -1,6 +1,6 @@
 import { delimiter } from "node:path";
 import { API_VERSION, formatProblem, listAgents, loadConfig } from "@millrace/core";
-import { ConfigFiles, type ConfigFlags } from "../config-files.ts";
+import { openConfig, type ProviderFlags } from "../config-source.ts";
 import type { SplitArguments } from "../java-arguments.ts";
 import { defaultPluginFolder, findInstalledPlugins } from "../plugin-folders.ts";
 import { packageFor, readCatalogue } from "./catalogue.ts";
@@ -11,7 +11,7 @@ export interface RemoveFlags {
   readonly dir?: string;
 }
 
-export interface AddFlags extends RemoveFlags, ConfigFlags {
+export interface AddFlags extends RemoveFlags, ProviderFlags {
   readonly from?: string;
   readonly pluginsPath?: string;
 }
@@ -21,7 +21,8 @@ export async function addPlugins(
   flags: AddFlags,
   java: SplitArguments,
 ): Promise<void> {
-  const hasConfig = flags.confFile !== undefined || flags.confUri !== undefined;
+  const hasConfig =
+    (flags.confFile ?? flags.confUri ?? flags.zkConnString ?? flags.confProvider) !== undefined;
   if (specs.length === 0 && !hasConfig)
     throw new Error("name a package to add, or give a config with -f FILE");
   const folder = new PluginFolder(flags.dir ?? defaultPluginFolder());
@@ -81,7 +82,7 @@ async function installForConfig(
   flags: AddFlags,
   { system }: SplitArguments,
 ): Promise<void> {
-  const options = { files: await new ConfigFiles(flags).read(), env: process.env, system, isCheck: true };
+  const options = { files: await (await openConfig(flags)).read(), env: process.env, system, isCheck: true };
   const agents = flags.name === undefined ? listAgents(options) : [flags.name];
   const asked = new Set<string>();
   for (;;) {

@@ -3,10 +3,12 @@ import type { AdminPages } from "./admin-pages.ts";
 import type { ChannelStore } from "./channel.ts";
 import type { Codec } from "./codec.ts";
 import type { ConfigFilter, ConfigFilterContext } from "./config-filter.ts";
+import type { ConfigProvider, ConfigProviderContext } from "./config-provider.ts";
 import type { Context } from "./context.ts";
 import type { Deserializer } from "./deserializer.ts";
 import type { HttpHandler } from "./http-handler.ts";
 import type { KeysOf } from "./keys.ts";
+import type { NodeTree } from "./node-tree.ts";
 import type {
   Interceptor,
   Selector,
@@ -24,6 +26,8 @@ export const API_VERSION = 1;
 export interface Kinds {
   source: { instance: Source; context: SourceContext };
   config_filter: { instance: ConfigFilter; context: ConfigFilterContext };
+  config_provider: { instance: ConfigProvider; context: ConfigProviderContext };
+  node_tree: { instance: NodeTree; context: Context };
   channel: { instance: ChannelStore; context: Context };
   sink: { instance: Sink; context: SinkContext };
   interceptor: { instance: Interceptor; context: Context };
@@ -103,6 +107,8 @@ export function definerOf<K extends Kind>(kind: K) {
 export const defineSource = definerOf("source");
 export const defineChannel = definerOf("channel");
 export const defineConfigFilter = definerOf("config_filter");
+export const defineConfigProvider = definerOf("config_provider");
+export const defineNodeTree = definerOf("node_tree");
 export const defineSink = definerOf("sink");
 export const defineInterceptor = definerOf("interceptor");
 export const defineSelector = definerOf("selector");
