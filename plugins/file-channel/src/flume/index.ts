@@ -1,17 +1,11 @@
 // The reader of Flume's file channel. It is loaded only where Flume's logs are found, and writes to none of its files.
 
-import { open, readlink, symlink } from "node:fs/promises";
+import { readlink, symlink } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  errorCode,
-  unlessMissing,
-  type Context,
-  type Inheritance,
-  type InheritedEvents,
-} from "@millrace/core";
-import { tryLock } from "fs-native-extensions";
+import { errorCode, type Context, type Inheritance, type InheritedEvents } from "@millrace/core";
 import { Backlog } from "./backlog.ts";
 import { readCheckpoint, type Checkpoint } from "./checkpoint.ts";
+import { refuseIfInUse } from "./in-use.ts";
 import { listLogs, type LogFile } from "./log-file.ts";
 import { Progress } from "./progress.ts";
 
@@ -35,8 +29,8 @@ export class FlumeChannel implements Inheritance {
   async claim(): Promise<boolean> {
     const { dataDirs, isShared } = this.#place;
     try {
-      for (const directory of dataDirs) await refuseIfInUse(directory);
       const logs = await listLogs(dataDirs);
+      await refuseIfInUse(logs);
       if ((await Progress.read(logs)).isFinished) return false;
       refuseUnreadable(logs);
       if (isShared) await claimShared(dataDirs[0]!, this.#context.stateDirectory);
@@ -85,16 +79,6 @@ export class FlumeChannel implements Inheritance {
       `${faults.join(", and ")}, so Flume's logs are replayed whole; if it had deleted older ones, some events may come again`,
     );
     return { basis: "with no checkpoint" };
-  }
-}
-
-async function refuseIfInUse(directory: string): Promise<void> {
-  const file = await unlessMissing(open(join(directory, "in_use.lock"), "r"));
-  try {
-    if (file && !tryLock(file.fd, { shared: true }))
-      throw new Error(`Flume is still running in ${directory}; stop it, and its events will be taken over`);
-  } finally {
-    await file?.close();
   }
 }
 

@@ -28,6 +28,8 @@ const RECORD_MARK = 0x7f;
 /** Every header has this length and these field tags, at 5, 6, 11 and 20. */
 const HEADER = { length: 0x17, type: 0x0d, transaction: 0x11, order: 0x19, end: 29 };
 const SMALLEST_RECORD_BYTES = HEADER.end + 2;
+/** Flume writes this much fill ahead, so a new record mostly leaves the size as it was. */
+const FILL_BYTES = 1024 * 1024;
 const WINDOW_BYTES = 256 * 1024;
 const META = { version: 1, position: 3, order: 4, encryption: 5, formerPosition: 6, formerOrder: 7 };
 const LOG_SPAN = 2 ** 31;
@@ -59,7 +61,8 @@ export interface LogFile {
   readonly directory: string;
   readonly path: string;
   readonly size: number;
-  /** Tells it from any other log of this id, and from itself at another size. */
+  readonly modifiedMs: number;
+  /** Tells it from any other log of this id, and changes when a record is added. */
   readonly signature: string;
   /** Why it cannot be read, if it cannot. */
   readonly obstacle: string | undefined;
@@ -84,7 +87,8 @@ export async function listLogs(directories: readonly string[]): Promise<LogFile[
 
 async function describeLog(directory: string, name: string): Promise<LogFile> {
   const path = join(directory, name);
-  const { size } = await stat(path);
+  const { size, mtimeMs } = await stat(path);
+  const tail = readAt(path, Math.max(0, size - FILL_BYTES), Math.min(size, FILL_BYTES));
   const head = readAt(path, 0, HEADER.end);
   const meta = parseMeta(await unlessMissing(readFile(`${path}.meta`)), META.encryption);
   const markAt = (order: number, position: number) =>
@@ -101,7 +105,8 @@ async function describeLog(directory: string, name: string): Promise<LogFile> {
     directory,
     path,
     size,
-    signature: `${name}:${size}:${crc32(head).toString(16)}`,
+    signature: `${name}:${size}:${crc32(Buffer.concat([head, tail])).toString(16)}`,
+    modifiedMs: mtimeMs,
     obstacle: size > 0 ? obstacle : undefined,
     marks: [...markAt(META.order, META.position), ...markAt(META.formerOrder, META.formerPosition)],
   };

@@ -7,11 +7,11 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { TestAgent } from "@millrace/testkit";
-import { tryLock } from "fs-native-extensions";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { FlumeWriter } from "../../test/flume-writer.ts";
 import plugin from "../index.ts";
@@ -30,6 +30,7 @@ const configOf = (dataDirs = [at("data")], keys = "") =>
     "a.channels.c.",
   );
 const fixture = (name) => join(import.meta.dirname, "../../fixtures", name);
+const age = (...paths) => paths.forEach((path) => utimesSync(at(path), 1, 1));
 const lastError = () => agent.status("channel").lastError?.message;
 
 function leave(bodies, root = at(), options = {}) {
@@ -50,6 +51,7 @@ test.each(["clean", "crash"])(
   "a %s channel of Flume's is delivered once, first, and left as it is",
   async (name) => {
     cpSync(fixture(name), at(), { recursive: true });
+    age("data/log-1", "data/log-2");
     const files = ["data", "checkpoint"].flatMap((folder) =>
       readdirSync(at(folder)).map((file) => join(folder, file)),
     );
@@ -102,10 +104,11 @@ test("what Flume leaves on a later run is delivered too", async () => {
 test("it waits for a Flume that is running", async () => {
   leave(["a"]);
   const lock = openSync(at("data/in_use.lock"), "w");
-  tryLock(lock);
   await agent.start(configOf());
   expect(lastError()).toContain("Flume is still running");
   closeSync(lock);
+  await expect.poll(lastError).toContain("Flume may still be running");
+  age("data/log-1");
   await expect.poll(() => agent.bodies()).toEqual(["a"]);
 });
 
