@@ -24,7 +24,7 @@ const CONNECTIONS = 4;
 const BATCH_SIZE = 100;
 const TIME_LIMIT_MS = 120_000;
 
-const [count = 100_000, runs = 3] = process.argv.slice(2).map(Number);
+const [count = 200_000, runs = 2] = process.argv.slice(2).map(Number);
 const root = join(import.meta.dirname, "../..");
 const directory = mkdtempSync(join(tmpdir(), "millrace-bench-"));
 const input = writeInput(join(directory, "app.log"), generateLines(1), count).path;
@@ -103,7 +103,8 @@ a.sinks.k.batchSize = ${BATCH_SIZE}
   const deadline = performance.now() + TIME_LIMIT_MS;
   let first: { stored: number; time: number } | undefined;
   for (let stored = 0; stored < count;) {
-    await sleep(25);
+    // Each look costs the server as much as some tens of rows.
+    await sleep(100);
     agent.assertRunning();
     if (performance.now() > deadline) throw new Error("Millrace reached the time limit.");
     const response = await fetch(`${hbase.endpoint}/${table}/incRow/cf:iCol`, {

@@ -27,7 +27,7 @@ export class Clock {
     return { stamps: [...this.#stamps], next: this.#next };
   }
 
-  recover({ state, declared }: Recovery<ClockState>): void {
+  recover({ state, declared }: Recovery<ClockState | null>): void {
     this.#stamps = [...(state?.stamps ?? [])];
     this.#next = state?.next ?? 0;
     for (const text of declared) this.#add(JSON.parse(text) as Stamp);

@@ -37,7 +37,7 @@ export const sinkConfig = z
       .integer({ min: 1, max: 64 })
       .default(4)
       .describe(
-        "The most requests at a time. If events give their own row keys, it is one, to keep their order.",
+        "The most requests with rows at a time. If events give their own row keys, it is one, to keep their order.",
       ),
     connectTimeout: timeoutField().default(5000).describe("Milliseconds to wait for a connection."),
     requestTimeout: timeoutField()

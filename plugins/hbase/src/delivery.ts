@@ -1,52 +1,59 @@
-import { rejectEvents } from "@millrace/core";
+import { rejectEvents, type Batch } from "@millrace/core";
 import { sizeOf } from "./cell-set.ts";
+import { Counters } from "./counters.ts";
 import type { Gateway } from "./gateway.ts";
-import type { Change } from "./serializer.ts";
+import type { Change, Put } from "./serializer.ts";
 
 const LONGEST_KEY_BYTES = 32_767;
-/** A request ends once it is this large. The gateway holds each one in memory several times over. */
+/** A request ends once its bodies are this large. The gateway holds each one in memory several times over. */
 const REQUEST_BYTES = 4 * 2 ** 20;
 
-export interface RequestLimits {
+export interface Delivery {
+  readonly gateway: Gateway;
   readonly batchSize: number;
   readonly connections: number;
+  /** Serializes these rows of the batch. */
+  changesOf(this: void, from: number, to: number): readonly Change[];
+  /** Takes the increments of events whose rows are stored. */
+  count(this: void, counters: Counters): void;
 }
 
-/** Applies the changes of a batch: all puts, then the increments. Then it rejects the events that HBase cannot take. */
-export async function deliver(
-  changes: readonly Change[],
-  gateway: Gateway,
-  { batchSize, connections }: RequestLimits,
-  signal: AbortSignal,
-): Promise<void> {
-  const faults = changes.map(faultOf);
+/** Stores the rows of a batch, and then rejects the events that HBase cannot take. */
+export async function deliver(batch: Batch, delivery: Delivery, signal: AbortSignal): Promise<void> {
+  const { gateway, batchSize, connections, changesOf, count } = delivery;
+  const faults = new Map<number, string>();
 
-  async function put(rows: readonly number[]): Promise<void> {
-    const puts = rows.flatMap((row) => changes[row]!.puts!);
-    if (await gateway.put(puts, signal)) return;
-    if (rows.length === 1) {
-      faults[rows[0]!] = "the event is too large for HBase or its gateway";
-    } else {
-      await put(rows.slice(0, rows.length >>> 1));
-      await put(rows.slice(rows.length >>> 1));
-    }
+  /** Serializes only what it sends, and keeps none of it, so that the objects of each event die young. */
+  function start(from: number, to: number, counters: Counters): Promise<boolean> | true {
+    const puts: Put[] = [];
+    changesOf(from, to).forEach((change, index) => {
+      const fault = faultOf(change);
+      if (fault !== undefined) return void faults.set(from + index, fault);
+      for (const row of change.puts ?? []) puts.push(row);
+      for (const increment of change.increments ?? []) counters.add(increment);
+    });
+    return puts.length === 0 || gateway.put(puts, signal);
+  }
+
+  async function put(from: number, to: number): Promise<void> {
+    const counters = new Counters();
+    if (await start(from, to, counters)) return count(counters);
+    if (to - from === 1) return void faults.set(from, "the event is too large for HBase or its gateway");
+    const middle = (from + to) >>> 1;
+    await put(from, middle);
+    await put(middle, to);
   }
 
   // The senders share one generator, which the first failure closes for all.
-  const requests = requestsOf(changes, faults, batchSize);
+  const requests = requestsOf(batch, batchSize);
   const send = async () => {
-    for (const rows of requests) await put(rows);
+    for (const [from, to] of requests) await put(from, to);
   };
   await Promise.all(Array.from({ length: connections }, send));
-  const increments = changes.flatMap((change, row) => (faults[row] === undefined && change.increments) || []);
-  await gateway.increment(increments, signal);
 
-  const rows = faults.flatMap((fault, row) => (fault === undefined ? [] : row));
-  if (rows.length === 0) return;
-  throw rejectEvents([...new Set(rows.map((row) => faults[row]))].join(", or "), {
-    rows,
-    othersWritten: true,
-  });
+  if (faults.size === 0) return;
+  const rows = [...faults.keys()].sort((a, b) => a - b);
+  throw rejectEvents([...new Set(faults.values())].join(", or "), { rows, othersWritten: true });
 }
 
 function faultOf({ rejected, puts = [], increments = [] }: Change): string | undefined {
@@ -59,17 +66,10 @@ function faultOf({ rejected, puts = [], increments = [] }: Change): string | und
   return undefined;
 }
 
-/** The events of each request. */
-function* requestsOf(changes: readonly Change[], faults: readonly (string | undefined)[], batchSize: number) {
-  let rows: number[] = [];
-  let bytes = 0;
-  for (const [row, { puts }] of changes.entries()) {
-    if (faults[row] !== undefined || !puts?.length) continue;
-    rows.push(row);
-    for (const { cells } of puts) for (const [, value] of cells) bytes += value.length;
-    if (rows.length < batchSize && bytes < REQUEST_BYTES) continue;
-    yield rows;
-    [rows, bytes] = [[], 0];
+function* requestsOf({ bodies }: Batch, batchSize: number): Generator<[from: number, to: number]> {
+  for (let from = 0, to = 0; from < bodies.length; from = to) {
+    const end = Math.min(bodies.length, from + batchSize);
+    for (let bytes = 0; to < end && bytes < REQUEST_BYTES; to++) bytes += bodies.sizeOf(to);
+    yield [from, to];
   }
-  if (rows.length > 0) yield rows;
 }

@@ -3,7 +3,8 @@ import type { Context } from "@millrace/core";
 import { HttpClient, type Answer } from "@millrace/http-client";
 import { encodeCellSet } from "./cell-set.ts";
 import type { SinkConfig } from "./config.ts";
-import type { Increment, Put } from "./serializer.ts";
+import type { Counters } from "./counters.ts";
+import type { Put } from "./serializer.ts";
 
 /** How the gateway's client, and a region server, refuse a cell. Nothing else that they say is an event's fault. */
 const CELL_TOO_LARGE = /KeyValue size too large|with size \d+ exceeds limit of \d+ bytes/;
@@ -27,7 +28,8 @@ export class Gateway {
     // The path must name a row, which the keys in the body override.
     this.#path = `${config.endpoint.pathname.replace(/\/+$/, "")}/${table}/row`;
     this.#client = new HttpClient(config, context, {
-      connections: config.connections,
+      // One more is for increments.
+      connections: config.connections + 1,
       headers: {
         "Content-Type": "application/x-protobuf",
         // A gateway with hbase.rest.csrf.enabled asks for this.
@@ -42,21 +44,16 @@ export class Gateway {
   }
 
   /** Resolves to whether the rows are stored; false if they are too large. Then, or if it throws, some may be. */
-  async put(puts: readonly Put[], signal: AbortSignal): Promise<boolean> {
-    const answer = await this.#post(puts, signal);
-    if (isStored(answer)) return true;
-    if (answer.status === 413 || CELL_TOO_LARGE.test(answer.text)) return false;
-    throw this.#failure(answer);
+  put(puts: readonly Put[], signal: AbortSignal): Promise<boolean> {
+    return this.#post(puts, signal).then((answer) => {
+      if (isStored(answer)) return true;
+      if (answer.status === 413 || CELL_TOO_LARGE.test(answer.text)) return false;
+      throw this.#failure(answer);
+    });
   }
 
-  /** Adds up the increments of each cell, and makes one request for each row. */
-  async increment(increments: readonly Increment[], signal: AbortSignal): Promise<void> {
-    const rows = new Map<string, Map<string, number>>();
-    for (const { key, column, amount } of increments) {
-      if (!rows.has(key)) rows.set(key, new Map());
-      const sums = rows.get(key)!;
-      sums.set(column, (sums.get(column) ?? 0) + amount);
-    }
+  /** Makes one request for each row. */
+  async increment({ rows }: Counters, signal: AbortSignal): Promise<void> {
     for (const [key, sums] of rows) {
       const cells = Array.from(sums, ([column, sum]) => [column, String(sum)] as const);
       const answer = await this.#post([{ key, cells }], signal, "check=increment");

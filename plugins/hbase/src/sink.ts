@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { defineSink, type Sink } from "@millrace/core";
 import { Clock, type ClockState } from "./clock.ts";
 import { sinkConfig } from "./config.ts";
+import { Counters } from "./counters.ts";
 import { deliver } from "./delivery.ts";
 import { Gateway } from "./gateway.ts";
 import { keyPartsOf } from "./key-parts.ts";
@@ -20,12 +21,15 @@ export const hbaseSink = defineSink({
     "org.apache.flume.sink.hbase.AsyncHBaseSink",
   ],
   config: sinkConfig,
-  create(config, context): Sink<ClockState> {
+  create(config, context): Sink<ClockState | null> {
     const { batchSize } = config;
     const serializer = context.create(config.serializer);
     const gateway = new Gateway(config, context);
     const clock = serializer.clock && new Clock(serializer.clock, context.declare);
     const connections = serializer.hasUniqueKeys ? config.connections : 1;
+    const closing = new AbortController();
+    let owed = new Counters();
+    const count = (counters: Counters) => owed.addAll(counters);
     return {
       batchSize: Math.max(batchSize, Math.min(batchSize * REQUESTS_PER_WRITE, EVENTS_PER_WRITE)),
       start(recovery) {
@@ -35,13 +39,27 @@ export const hbaseSink = defineSink({
       // Every rejection here says that the other events are written, so the runtime always gives a sequence.
       async write(batch, signal, sequence = { id: randomUUID(), first: 0, floor: 0 }) {
         const times = await clock?.timesOf(sequence, batch.length);
-        const changes = serializer.serialize(batch, keyPartsOf(sequence, batch.length, times));
-        if (changes.length !== batch.length)
-          throw new Error(`the serializer gave ${changes.length} changes for ${batch.length} events`);
-        await deliver(changes, gateway, { batchSize, connections }, signal);
+        const changesOf = (from: number, to: number) => {
+          const part = { ...sequence, first: sequence.first + from };
+          const keys = keyPartsOf(part, to - from, times?.subarray(from, to));
+          const changes = serializer.serialize(batch.slice(from, to), keys);
+          if (changes.length === to - from) return changes;
+          throw new Error(`the serializer gave ${changes.length} changes for ${to - from} events`);
+        };
+        await deliver(batch, { gateway, batchSize, connections, changesOf, count }, signal);
       },
-      ...(clock && { sync: async () => clock.state }),
-      close: () => gateway.close(),
+      // Increments go here, so that the next write need not wait for them.
+      async sync() {
+        const state = clock?.state ?? null;
+        const counters = owed;
+        owed = new Counters();
+        await gateway.increment(counters, closing.signal);
+        return state;
+      },
+      close() {
+        closing.abort();
+        gateway.close();
+      },
     };
   },
 });
