@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+await import("@millrace/sql/bin/millrace-sql.js");

@@ -1,0 +1,44 @@
+// The text of cells, from the values that binary files hold.
+
+import type { SqlType } from "@millrace/sql-connector";
+
+export type Unit = "days" | "millis" | "micros" | "nanos";
+
+const NANOS_PER: Record<Unit, bigint> = {
+  days: 86_400n * 10n ** 9n,
+  millis: 10n ** 6n,
+  micros: 1000n,
+  nanos: 1n,
+};
+const SECOND = 10n ** 9n;
+
+/** A count from 1970 in UTC, as a date, a time of day or otherwise a timestamp. */
+export function timeText(ticks: bigint, unit: Unit, type: SqlType): string {
+  const all = ticks * NANOS_PER[unit];
+  const nanos = ((all % SECOND) + SECOND) % SECOND;
+  const iso = new Date(Number((all - nanos) / SECOND) * 1000).toISOString();
+  const [date, time] = [iso.slice(0, -14), iso.slice(-13, -5)];
+  if (type === "date") return date;
+  const fraction = nanos === 0n ? "" : `.${String(nanos).padStart(9, "0").replace(/0+$/, "")}`;
+  if (type !== "time") return `${date} ${time}${fraction}`;
+  return all === NANOS_PER.days ? "24:00:00" : time + fraction;
+}
+
+export function decimalText(unscaled: bigint, scale: number): string {
+  if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
+  return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+export function doubleText(value: number): string {
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+/** The fewest digits that give the same 32 bits. */
+export function floatText(value: number): string {
+  for (let digits = 6; digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (short !== 0 && Math.fround(short) === value) return String(short);
+  }
+  return doubleText(value);
+}

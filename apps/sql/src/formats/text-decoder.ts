@@ -1,0 +1,152 @@
+import { Column } from "@millrace/core";
+import type { RowBlock } from "@millrace/sql-connector";
+import type { Delimiters } from "./delimiters.ts";
+import type { Field } from "./fields.ts";
+
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+const CR_LF = Buffer.from("\r\n");
+const MAX_ROW_BYTES = 256 * 1024 * 1024;
+const WORDS = [Buffer.from("true"), Buffer.from("false")];
+
+/** Reads delimited text, which may be divided anywhere, back into cells. An error names the row. */
+export async function* decodeDelimited(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  fields: readonly Field[],
+  delimiters: Delimiters,
+): AsyncGenerator<RowBlock> {
+  const parser = new TextParser(fields, delimiters);
+  let held: Uint8Array[] = [];
+  let [size, needed] = [0, BYTE_ORDER_MARK.length];
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    if ((size += chunk.length) < needed) continue;
+    const { block, rest } = parser.parse(Buffer.concat(held), false);
+    if (rest.length > MAX_ROW_BYTES) throw parser.fault("is over 256 MiB long; is a quote not closed?");
+    // Waiting for twice as much keeps a long row from being parsed once for each chunk.
+    [held, size, needed] = [[rest], rest.length, 2 * rest.length];
+    if (block.rows > 0) yield block;
+  }
+  const { block } = parser.parse(Buffer.concat(held), true);
+  if (block.rows > 0) yield block;
+}
+
+class TextParser {
+  readonly #fields: readonly Field[];
+  readonly #isCsv: boolean;
+  readonly #field: Buffer;
+  readonly #line: Buffer;
+  readonly #enclose: Buffer;
+  readonly #escape: Buffer;
+  /** A quote within quotes is written twice. */
+  readonly #doublesQuotes: boolean;
+  readonly #nulls: Buffer[];
+  readonly #special = new Uint8Array(256);
+  #isAtStart = true;
+  #rows = 0;
+
+  constructor(fields: readonly Field[], { field, line, enclose = "", escape = "", ...rest }: Delimiters) {
+    this.#fields = fields;
+    this.#isCsv = rest.isCsv ?? false;
+    this.#field = Buffer.from(field);
+    this.#line = Buffer.from(line);
+    this.#enclose = Buffer.from(enclose);
+    this.#doublesQuotes = escape === "" || escape === enclose;
+    this.#escape = Buffer.from(this.#doublesQuotes ? "" : escape);
+    this.#nulls = fields.map(({ type }) =>
+      Buffer.from(type === "text" ? rest.nullString : rest.nullNonString),
+    );
+    for (const [first] of [this.#field, this.#line, this.#enclose, this.#escape, CR_LF])
+      if (first !== undefined) this.#special[first] = 1;
+  }
+
+  fault(problem: string): Error {
+    return new Error(`row ${this.#rows + 1} ${problem}`);
+  }
+
+  /** Takes the whole rows of `data`, and gives back the rest. */
+  parse(data: Buffer, isLast: boolean): { block: RowBlock; rest: Buffer } {
+    const [special, width, enclose] = [this.#special, this.#fields.length, this.#enclose];
+    const out = Buffer.allocUnsafe(data.length);
+    const [starts, ends] = [[] as number[], [] as number[]];
+    let at = this.#isAtStart ? sizeAt(data, 0, BYTE_ORDER_MARK) : 0;
+    this.#isAtStart = false;
+    let [rowStart, to, column, cells] = [at, 0, 0, 0];
+
+    while (at < data.length || (isLast && column > 0)) {
+      const [rawStart, start] = [at, to];
+      const wasEnclosed = sizeAt(data, at, enclose) > 0;
+      let isEnclosed = wasEnclosed;
+      let [fieldEnd, lineEnd] = [0, 0];
+      if (isEnclosed) at += enclose.length;
+      for (;;) {
+        for (let byte; at < data.length && special[(byte = data[at]!)] === 0; at++) out[to++] = byte;
+        if (at >= data.length) break;
+        const escape = sizeAt(data, at, this.#escape);
+        if (escape > 0) {
+          at += escape;
+          if (at >= data.length && isLast) throw this.fault("ends in the escape character");
+        } else if (!isEnclosed) {
+          if ((fieldEnd = sizeAt(data, at, this.#field)) || (lineEnd = this.#lineEndAt(data, at))) break;
+        } else if (sizeAt(data, at, enclose) > 0) {
+          at += enclose.length;
+          isEnclosed = this.#doublesQuotes && sizeAt(data, at, enclose) > 0;
+          if (!isEnclosed) continue;
+        }
+        if (at < data.length) out[to++] = data[at++]!;
+      }
+      if (!fieldEnd && !lineEnd && !isLast) break;
+      if (isEnclosed) throw this.fault("has a quote that is not closed");
+
+      const isBlankLine = lineEnd > 0 && at === rowStart && width > 1;
+      if (column < width && !isBlankLine) {
+        const nullText = this.#nulls[column]!;
+        const isNull =
+          holds(data, rawStart, at, nullText) || (!this.#isCsv && holds(out, start, to, nullText));
+        const end = isNull ? -1 : this.#settle(this.#fields[column]!, out, start, to);
+        starts.push(end < 0 ? 1 : start);
+        ends.push(Math.max(0, end));
+      }
+      at += fieldEnd + lineEnd;
+      column++;
+      if (fieldEnd) continue;
+      if (column !== width && !isBlankLine)
+        throw this.fault(`has ${column} fields where ${width} are expected; are the delimiters right?`);
+      if (!isBlankLine) this.#rows++;
+      [rowStart, column, cells] = [at, 0, starts.length];
+    }
+    starts.length = ends.length = cells;
+    const block = {
+      columns: this.#fields,
+      rows: cells / width,
+      cells: new Column(out, new Uint32Array(starts), new Uint32Array(ends)),
+    };
+    return { block, rest: data.subarray(rowStart) };
+  }
+
+  #lineEndAt(data: Buffer, at: number): number {
+    return sizeAt(data, at, this.#line) || (this.#line[0] === CR_LF[1] ? sizeAt(data, at, CR_LF) : 0);
+  }
+
+  /** Turns Sqoop's spelling into the cell's, where it lies. Returns its new end, or -1 for NULL. */
+  #settle({ type, name }: Field, out: Buffer, start: number, end: number): number {
+    if (type === "text") return end;
+    if (type === "binary") {
+      const hex = out.toString("latin1", start, end).replaceAll(" ", "");
+      if (hex.length % 2 !== 0 || /[^\da-f]/i.test(hex))
+        throw this.fault(`has a ${name} that is not hexadecimal`);
+      return start + out.write(hex, start, "hex");
+    }
+    if (type === "boolean" && WORDS.some((word) => holds(out, start, end, word))) return start + 1;
+    return end > start ? end : -1;
+  }
+}
+
+/** The size of `bytes` if they lie at `at`, and otherwise 0. */
+function sizeAt(data: Buffer, at: number, bytes: Buffer): number {
+  for (let index = 0; index < bytes.length; index++) if (data[at + index] !== bytes[index]) return 0;
+  return bytes.length;
+}
+
+function holds(data: Buffer, start: number, end: number, bytes: Buffer): boolean {
+  return end - start === bytes.length && sizeAt(data, start, bytes) === bytes.length;
+}

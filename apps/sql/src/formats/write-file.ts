@@ -1,0 +1,94 @@
+import type { Codec, FileOutput, FileWriter } from "@millrace/core";
+import { avroWriter, sequenceFileWriter, streamWriter } from "@millrace/formats";
+import type { RowBlock } from "@millrace/sql-connector";
+import type { Place } from "../session.ts";
+import { AvroEncoder } from "./avro-encoder.ts";
+import { avroSchemaOf } from "./avro-schema.ts";
+import type { Layout } from "./layout.ts";
+import { TextEncoder } from "./text-encoder.ts";
+import { WritableEncoder } from "./writable-encoder.ts";
+
+export interface RowWriter {
+  write(block: RowBlock): Promise<void> | undefined;
+  end(): Promise<number>;
+  abort(): void;
+}
+
+export interface WrittenFile {
+  readonly rows: number;
+  readonly bytes: number;
+  /** The columns that hold a value which will be read as NULL. */
+  readonly nullLookalikes: readonly string[];
+}
+
+/** Writes a whole, durable file, in place of any that has its name. */
+export async function writeFile(
+  { files, path }: Place,
+  layout: Layout,
+  codec: Codec | undefined,
+  blocks: AsyncIterable<RowBlock>,
+): Promise<WrittenFile> {
+  const file = await files.create(path, { overwrite: true });
+  const lookalikes = new Set<string>();
+  let writer: RowWriter | undefined;
+  try {
+    writer = await openWriter((parts) => file.write(parts), layout, codec, lookalikes);
+    let rows = 0;
+    for await (const block of blocks) {
+      if (block.columns.length !== layout.fields.length) throw new Error("the columns changed meanwhile");
+      if (block.rows > 0) await writer.write(block);
+      rows += block.rows;
+    }
+    const bytes = await writer.end();
+    await file.close();
+    return { rows, bytes, nullLookalikes: [...lookalikes] };
+  } catch (error) {
+    writer?.abort();
+    await file.abort();
+    throw error;
+  }
+}
+
+async function openWriter(
+  output: FileOutput,
+  layout: Layout,
+  codec: Codec | undefined,
+  lookalikes: Set<string>,
+): Promise<RowWriter> {
+  const { fields, record, delimiters, hiveReplacement } = layout;
+  switch (layout.format) {
+    case "text": {
+      const onNullLookalike = (column: string) => void lookalikes.add(column);
+      const encoder = new TextEncoder(fields, delimiters, { hiveReplacement, onNullLookalike });
+      return encoding(streamWriter(output, codec), (block) => [encoder.encode(block)]);
+    }
+    case "avro": {
+      const encoder = new AvroEncoder(fields);
+      const writer = avroWriter(output, { schema: avroSchemaOf(fields, record), codec });
+      return encoding(writer, (block) => encoder.encode(block));
+    }
+    case "sequence": {
+      const encoder = new WritableEncoder(fields);
+      const valueClass = [record.packageName, record.className].filter(Boolean).join(".");
+      const writer = sequenceFileWriter(output, {
+        keyClass: "org.apache.hadoop.io.LongWritable",
+        valueClass,
+        codec,
+      });
+      return encoding(writer, (block) => ({
+        keys: encoder.nextKeys(block.rows),
+        values: encoder.encode(block),
+      }));
+    }
+    case "parquet":
+      return (await import("./parquet-encoder.ts")).openParquet(output, layout, codec);
+  }
+}
+
+function encoding<Records>(writer: FileWriter<Records>, encode: (block: RowBlock) => Records): RowWriter {
+  return {
+    write: (block) => writer.write(encode(block)),
+    end: () => writer.end(),
+    abort: () => writer.abort(),
+  };
+}
