@@ -159,6 +159,36 @@ importers:
       '@millrace/plugin-zookeeper':
         specifier: workspace:^
         version: link:../../plugins/zookeeper
+      '@millrace/sql':
+        specifier: workspace:^
+        version: link:../sql
+
+  apps/sql:
+    dependencies:
+      '@millrace/agent':
+        specifier: workspace:^
+        version: link:../agent
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../../packages/files
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
+      '@millrace/parquet':
+        specifier: workspace:^
+        version: link:../../packages/parquet
+      '@millrace/segment-log':
+        specifier: workspace:^
+        version: link:../../packages/segment-log
+      '@millrace/sql-connector':
+        specifier: workspace:^
+        version: link:../../packages/sql
+      properties-file:
+        specifier: 5.0.7
+        version: 5.0.7
 
   bench:
     dependencies:

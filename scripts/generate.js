@@ -36,7 +36,7 @@ updateJson("apps/agent/data/missing-flume-types.json", (missing) =>
 );
 
 updateJson("apps/all/package.json", (all) => {
-  const names = ["@millrace/agent", "@millrace/core", ...addable.map(({ name }) => name)];
+  const names = ["@millrace/agent", "@millrace/core", "@millrace/sql", ...addable.map(({ name }) => name)];
   return { ...all, dependencies: Object.fromEntries(names.map((name) => [name, "workspace:^"])) };
 });
 

@@ -16,6 +16,9 @@ export { avroString, MOST_SIZE_BYTES, writeSize } from "./avro/layout.ts";
 export { misfitsOf, parseSchema, recordsOf, type WriterSchema } from "./avro/schema.ts";
 export { RowCopier } from "./row-copier.ts";
 
+// For those who encode the values of a SequenceFile.
+export { readVInt, vIntSizeAt, writeVInt } from "./sequence-file/layout.ts";
+
 // For those who write a codec.
 export { ChunkReader, collect, MAX_BLOCK_BYTES } from "./chunk-reader.ts";
 export { bigEndian, hadoopBlocks, type RawCodec } from "./hadoop-blocks.ts";
