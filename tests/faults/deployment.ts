@@ -2,13 +2,10 @@ import assert from "node:assert/strict";
 import { cpSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { auditOrder } from "../audit.ts";
-import { seeded, workspace } from "../binary.ts";
-import { numberedLines } from "./inputs.ts";
-
-/** How long a healthy route may take over anything, on a busy machine. */
-const PATIENCE_MS = 45_000;
+import { workspace } from "../binary.ts";
+import { numberedLines, randomFor } from "./inputs.ts";
+import { until } from "./until.ts";
 
 /** One process of a route, through its restarts. */
 class AgentProcess {
@@ -65,11 +62,12 @@ export class Deployment {
   bytes = 0;
   /** How often each fault and rotation happened. */
   counts = {};
-  #sent = [];
+  /** For each output, what it should hold. */
+  #sent = new Map();
   #journal = [];
 
   static async create(route, seed, env = {}) {
-    const [space, random] = [workspace(), seeded(Math.imul(seed, 2654435761))];
+    const [space, random] = [workspace(), randomFor(seed)];
     const input = route.input(space, random);
     const { agents, outputs } = await route.build(space, input.keys);
     const processes = agents.map((config, index) => {
@@ -93,7 +91,7 @@ export class Deployment {
   send(count) {
     const text = numberedLines(this.lines, count, this.random);
     this.input.write(text);
-    this.#sent.push(text);
+    for (const output of this.outputs) this.#sentTo(output).push(text);
     this.lines += count;
     this.bytes += text.length;
     return text;
@@ -105,7 +103,7 @@ export class Deployment {
 
   async allRunning() {
     this.startAll();
-    await this.until(() => this.agents.every((agent) => agent.isRunning));
+    await until(() => this.agents.every((agent) => agent.isRunning));
   }
 
   async kill(agent, what) {
@@ -116,17 +114,10 @@ export class Deployment {
   }
 
   async stop(agent) {
-    await this.until(() => agent.isRunning);
+    await until(() => agent.isRunning);
     const { code, log } = await agent.end("SIGTERM");
     this.note("clean stop", log);
     assert.equal(code, 0, `it did not stop cleanly:\n${log}`);
-  }
-
-  /** Resolves to whether it came true in time. */
-  async until(isMet, intervalMs = 2, timeoutMs = PATIENCE_MS) {
-    for (const deadline = Date.now() + timeoutMs; !(await isMet()); await sleep(intervalMs))
-      if (Date.now() > deadline) return false;
-    return true;
   }
 
   /** Sends a last line, and resolves to whether that arrived everywhere. */
@@ -139,17 +130,32 @@ export class Deployment {
       for (const output of waiting) if (await hasArrived(output).catch(() => false)) waiting.delete(output);
       return waiting.size === 0 && this.input.isFinished();
     };
-    return this.until(isDone, 100);
+    return until(isDone, 100);
   }
 
   /** Lets the route finish in peace, and counts what is wrong with its outputs. */
   async audit() {
     const found = { lost: 0, repeated: 0, torn: 0, misplaced: 0, stalled: Number(!(await this.drain())) };
     for (const agent of this.agents) await this.stop(agent);
-    const sent = Buffer.concat(this.#sent);
-    for (const { read } of this.outputs)
-      for (const [name, count] of Object.entries(auditOrder(sent, await read()))) found[name] += count;
+    for (const output of this.outputs) {
+      const counts = auditOrder(Buffer.concat(this.#sentTo(output)), await output.read());
+      for (const [name, count] of Object.entries(counts)) found[name] += count;
+    }
     return found;
+  }
+
+  /** In a long run with no faults: checks and removes finished output, and lets old input be deleted. */
+  async discardDelivered() {
+    for (const output of this.outputs) {
+      const [sent, finished] = [Buffer.concat(this.#sentTo(output)), await output.takeFinished()];
+      assert(finished.equals(sent.subarray(0, finished.length)), "the output differs from the input");
+      this.#sent.set(output, [sent.subarray(finished.length)]);
+    }
+    this.input.noteDelivered(3);
+  }
+
+  #sentTo(output) {
+    return this.#sent.get(output) ?? this.#sent.set(output, []).get(output);
   }
 
   /** Copies the folder out of the test's reach, with a journal of faults and logs, and says where to. */
@@ -161,9 +167,9 @@ export class Deployment {
   }
 }
 
-export async function expectFlawless(deployment, onFound = (_) => {}) {
+export async function expectFlawless(deployment, onFound) {
   const found = await deployment.audit();
-  onFound(found);
+  onFound?.(found);
   if (Object.values(found).some(Boolean))
     assert.fail(`${JSON.stringify(found)}; see ${deployment.keepEvidence()}`);
 }

@@ -3,7 +3,7 @@
 //   keys                the source's config
 //   write(text)         adds whole lines
 //   disturb()           does one thing that must change nothing in the output, and names it
-//   noteDelivered()     is told that the agent has finished with all that was written
+//   noteDelivered(but)  is told that the agent has finished with all but the newest `but` generations
 //   isFinished()        says whether the agent has left the folder as it should in the end
 
 import {
@@ -21,7 +21,10 @@ import {
 } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
+import { seeded } from "../binary.ts";
 
+/** Neighbouring seeds give unrelated numbers. */
+export const randomFor = (seed) => seeded(Math.imul(seed, 2654435761));
 export const pick = (random, choices) => choices[Math.floor(random() * choices.length)];
 
 const PADDINGS = Array.from({ length: 80 }, (_, length) => "é-".repeat(length));
@@ -99,7 +102,7 @@ export const rotatingLog =
         await sleep(12);
         return kind;
       },
-      noteDelivered: () => void (deletable = generations.length),
+      noteDelivered: (but = 0) => void (deletable = Math.max(0, generations.length - but)),
       isFinished: () => true,
     };
   };

@@ -2,8 +2,8 @@
 // strike also depend on the machine.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { seeded } from "../binary.ts";
-import { pick } from "./inputs.ts";
+import { pick, randomFor } from "./inputs.ts";
+import { until } from "./until.ts";
 
 const MOST_BURSTS = 25;
 
@@ -31,7 +31,7 @@ async function midFlow(deployment, random) {
   const { size } = pick(random, deployment.outputs);
   const before = await size();
   deployment.send(1);
-  await deployment.until(async () => (await size()) > before, 2, 5000);
+  await until(async () => (await size()) > before, 2, 5000);
   await sleep(random() ** 2 * 150);
 }
 
@@ -54,7 +54,7 @@ export const FAULTS = {
     deployment.startAll();
     const began = performance.now();
     const waitMs = victim.startMs * (0.6 + 0.5 * random());
-    await deployment.until(() => victim.isRunning || performance.now() - began > waitMs);
+    await until(() => victim.isRunning || performance.now() - began > waitMs);
   },
 
   /** Its sink or channel fails in the middle of a write, again and again, for longer than a checkpoint takes. */
@@ -63,7 +63,7 @@ export const FAULTS = {
     victim.start(100_000 + random() * 400_000);
     deployment.startAll();
     deployment.send(6000);
-    await deployment.until(() => victim.log.includes("EFBIG"), 2, 5000);
+    await until(() => victim.log.includes("EFBIG"), 2, 5000);
     await sleep(300 + random() * 200);
   },
 
@@ -97,7 +97,7 @@ export const killsIn = (counts) =>
 
 /** Kills the agents of a deployment at least so many times. */
 export async function killRepeatedly(deployment, { seed, kills, faults = MIX }) {
-  const random = seeded(Math.imul(seed, 40503 * 65537));
+  const random = randomFor(-seed);
   const restAt = Math.floor(kills * (0.3 + 0.3 * random()));
   for (let hasRested = false; killsIn(deployment.counts) < kills;) {
     const [fault, victim] = [pick(random, faults), pick(random, deployment.agents)];

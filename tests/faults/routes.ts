@@ -2,8 +2,10 @@
 //
 //   agents    a config for each process, the one that reads the input first
 //   outputs   for each place where all lines must arrive, `size()`, a cheap number that changes as they do, and
-//             `read()`, the lines in order. Either may be async.
+//             `read()`, the lines in order. The memory soak also needs `takeFinished()`, which removes the
+//             files that are complete and returns their lines. Each may be async.
 
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { freePort } from "@millrace/testkit";
 import { rotatingLog, spooledFiles } from "./inputs.ts";
 
@@ -33,6 +35,13 @@ export const fileRoll = (folder) => ({ type: "file_roll", "sink.directory": fold
 const rolledFiles = (space, folder) => ({
   size: () => space.outputBytes(folder),
   read: () => space.output(folder),
+  takeFinished() {
+    const names = readdirSync(space.at(folder)).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const paths = names.slice(0, -3).map((name) => space.at(folder, name));
+    const lines = Buffer.concat(paths.map((path) => readFileSync(path)));
+    for (const path of paths) rmSync(path);
+    return lines;
+  },
 });
 
 const toFiles =

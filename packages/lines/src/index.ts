@@ -1,5 +1,6 @@
 export { charsetField, charsetNamed, markLength, type Charset, type Encoding } from "./charset.ts";
 export type { DecodeErrorPolicy } from "./decode-lines.ts";
+export * from "./fingerprint.ts";
 export { LineReader } from "./line-reader.ts";
 export { multilineFields, multilineOf, type Multiline, type MultilineConfig } from "./multiline.ts";
 export { PipeStream } from "./pipe-stream.ts";

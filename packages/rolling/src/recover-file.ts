@@ -75,6 +75,8 @@ async function makeWhole(
     else if (size > length + trailer.length) note = await setExcessAside(files, file);
   }
   if (kept === 0) {
+    // If a crash cuts the removal short and a power cut then undoes it, readers must find nothing in the file.
+    if (!file.finalPath) await files.truncate(path, 0);
     await files.delete(path);
     return note;
   }

@@ -186,8 +186,11 @@ describe("StateFile", () => {
 
   async function write(...texts) {
     const file = await StateFile.open(path());
-    for (const text of texts) await file.write(Buffer.from(text));
-    await file.close();
+    try {
+      for (const text of texts) await file.write(Buffer.from(text));
+    } finally {
+      await file.close();
+    }
   }
 
   test("is empty at first, then holds the last value, however large", async () => {
@@ -218,6 +221,27 @@ describe("StateFile", () => {
     expect(await StateFile.read(path())).toEqual({ content: Buffer.from("one"), damaged: true });
     await write("three");
     expect(await StateFile.read(path())).toEqual({ content: Buffer.from("three"), damaged: false });
+  });
+
+  test("takes a large write that was cut short for one that never began", async () => {
+    const [one, two, three] = ["a", "b", "c"].map((letter) => letter.repeat(10_000));
+    await write(one, two);
+    const prototype = await fileHandlePrototype();
+    const { writev } = prototype;
+    vi.spyOn(prototype, "writev").mockImplementationOnce(async function ([part], position) {
+      await writev.call(this, [part.subarray(0, 4096)], position);
+      throw new Error("killed");
+    });
+    await expect(write(three)).rejects.toThrow("killed");
+    expect(await StateFile.read(path())).toEqual({ content: Buffer.from(two), damaged: false });
+  });
+
+  test("does not take the newest copy for an old one when a bit of its generation flips", async () => {
+    await write("one", "two", "three");
+    const newest = readFileSync(`${path()}.1`);
+    newest[16] ^= 2;
+    writeFileSync(`${path()}.1`, newest);
+    expect(await StateFile.read(path())).toEqual({ content: Buffer.from("two"), damaged: true });
   });
 
   test("never takes emptied files for a first run", async () => {

@@ -2,11 +2,12 @@
 // - Entry numbers rise from record to record and from segment to segment. They may have gaps.
 // - An append resolves only once its bytes and its file's name are synced, and is read only after that.
 // - A synced byte is never rewritten. After a failed append its segment takes no more records.
+// - A removal is synced too. A segment that came back after a power cut would be taken for a backlog.
 
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { open, rm, truncate, type FileHandle } from "node:fs/promises";
-import { makeDirectory, syncDirectory, writeFully } from "./files.ts";
+import { makeDirectory, syncDirectory, unlessMissing, writeFully } from "./files.ts";
 import { encodeHeader, type LogRecord, type NewRecord } from "./record.ts";
 import { Segment, SEGMENT_HEADER_BYTES, segmentHeader } from "./segment.ts";
 
@@ -41,6 +42,8 @@ export class SegmentLog {
   readonly id: string;
   readonly #options: SegmentLogOptions;
   readonly #segments: Segment[];
+  /** Released, and not yet known to be gone, oldest first. */
+  readonly #spent = new Set<Segment>();
   #next = 0;
   #released = 0;
   #writer: { readonly segment: Segment; readonly file: FileHandle } | undefined;
@@ -57,15 +60,15 @@ export class SegmentLog {
 
   /** Opens a log and cuts off a torn tail. Only the newest segment is read, however long the log is. */
   static async open(options: SegmentLogOptions): Promise<SegmentLog> {
-    const log = new SegmentLog(
-      options,
-      await Segment.list([...options.directories, ...(options.formerDirectories ?? [])]),
-    );
+    const directories = [...options.directories, ...(options.formerDirectories ?? [])];
+    const log = new SegmentLog(options, await Segment.list(directories));
     const stranger = log.#segments.find((segment) => segment.logId !== log.id);
     if (stranger) {
       throw new Error(`${log.#segments[0]!.path} and ${stranger.path} belong to different logs`);
     }
     await log.#recover();
+    // A killed process may have left names and removals that are not yet on the disk.
+    if (!options.readOnly) for (const directory of directories) await unlessMissing(syncDirectory(directory));
     return log;
   }
 
@@ -164,7 +167,11 @@ export class SegmentLog {
       spent.push(...this.#segments.splice(0));
       await this.#closeWriter();
     }
-    for (const segment of spent) await rm(segment.path, { force: true });
+    for (const segment of spent) this.#spent.add(segment);
+    for (const segment of this.#spent) {
+      await remove(segment);
+      this.#spent.delete(segment);
+    }
   }
 
   /** Gives up the oldest segment, whatever it holds. No append may be under way. */
@@ -198,19 +205,15 @@ export class SegmentLog {
   }
 
   async #cutTail(segment: Segment, end: number): Promise<void> {
-    if (end === 0) {
-      await rm(segment.path);
-    } else {
-      // A killed process may have left records that are whole but not yet on the disk.
-      const file = await open(segment.path, "r+");
-      try {
-        await file.truncate(end);
-        await file.datasync();
-      } finally {
-        await file.close();
-      }
+    if (end === 0) return remove(segment);
+    // A killed process may have left records that are whole but not yet on the disk.
+    const file = await open(segment.path, "r+");
+    try {
+      await file.truncate(end);
+      await file.datasync();
+    } finally {
+      await file.close();
     }
-    await syncDirectory(segment.directory);
   }
 
   async #reportDamage(segment: Segment, offset: number, end: number): Promise<void> {
@@ -234,8 +237,10 @@ export class SegmentLog {
   async #retireWriter(): Promise<void> {
     const segment = this.#writer?.segment;
     if (!segment) return;
-    const cut = segment.size === 0 ? rm(segment.path, { force: true }) : truncate(segment.path, segment.size);
-    await Promise.allSettled([cut, this.#closeWriter()]);
+    const cut = segment.size === 0 ? remove(segment) : truncate(segment.path, segment.size);
+    const [{ status }] = await Promise.allSettled([cut, this.#closeWriter()]);
+    // Two segments must not start at one number, so one that may still be there is written over.
+    if (segment.size === 0 && status === "rejected") this.#created--;
   }
 
   async #closeWriter(): Promise<void> {
@@ -243,4 +248,9 @@ export class SegmentLog {
     this.#writer = undefined;
     await file?.close();
   }
+}
+
+async function remove({ path, directory }: Segment): Promise<void> {
+  await rm(path, { force: true });
+  await unlessMissing(syncDirectory(directory));
 }

@@ -7,14 +7,20 @@
 //   16  u64  generation; 0 until the first write
 //   24  u32  length of the content
 //   28  the content, then padding
+//
+// A disk writes one sector whole, and no more. So the first sector is written last, once the others are synced: a
+// copy that fails its checksum under its old generation was being written, and under any other it is damaged.
 
 import { constants } from "node:fs";
 import { open, readFile, type FileHandle } from "node:fs/promises";
+import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { replaceFile, unlessMissing, writeFully } from "./files.ts";
+import { replaceFile, syncDirectory, unlessMissing, writeFully } from "./files.ts";
 import { checkFormatVersion, FORMAT_VERSION } from "./format-version.ts";
 
+const MARK = Buffer.from("MILLSTAT");
 const HEADER_BYTES = 28;
+const SECTOR_BYTES = 512;
 const RESERVED_BYTES = 64 * 1024;
 
 export interface SavedState {
@@ -34,6 +40,8 @@ export class StateFile {
   readonly saved: SavedState;
   readonly #files: readonly FileHandle[];
   #generation: number;
+  /** The first sector of a write that may or may not have reached the disk. */
+  #unsure: Buffer | undefined;
 
   private constructor(saved: SavedState, files: FileHandle[], generation: number) {
     this.saved = saved;
@@ -55,8 +63,8 @@ export class StateFile {
     const files: FileHandle[] = [];
     try {
       for (const slot of slotPaths(path)) files.push(await open(slot, flags, 0o600));
-      // A killed process may have left a write that is whole but not yet on the disk.
-      if (generation > 0) await files[generation % 2]!.datasync();
+      // A killed process may have left a write or a name that is not yet on the disk.
+      await Promise.all([...files.map((file) => file.datasync()), syncDirectory(dirname(path))]);
     } catch (error) {
       await Promise.all(files.map((file) => file.close()));
       throw error;
@@ -66,13 +74,24 @@ export class StateFile {
 
   /** Resolves once `content` is durable. Call it again only after it has settled. */
   async write(content: Uint8Array): Promise<void> {
-    const generation = this.#generation + 1;
-    await writeFully(this.#files[generation % 2]!, [encode(generation, content, 0)], 0);
-    this.#generation = generation;
+    if (this.#unsure) await this.#finish(this.#unsure);
+    const data = encode(this.#generation + 1, content, 0);
+    await writeFully(this.#nextFile, [data.subarray(SECTOR_BYTES)], SECTOR_BYTES);
+    await this.#finish(data.subarray(0, SECTOR_BYTES));
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#files.map((file) => file.close()));
+  }
+
+  get #nextFile(): FileHandle {
+    return this.#files[(this.#generation + 1) % 2]!;
+  }
+
+  async #finish(firstSector: Buffer): Promise<void> {
+    await writeFully(this.#nextFile, [(this.#unsure = firstSector)], 0);
+    this.#unsure = undefined;
+    this.#generation++;
   }
 }
 
@@ -85,22 +104,33 @@ async function readSlots(
 ): Promise<{ saved: SavedState; generation: number; missing: string[] }> {
   const missing: string[] = [];
   const whole: Slot[] = [];
+  const broken: Buffer[] = [];
   for (const slotPath of slotPaths(path)) {
     const data = await unlessMissing(readFile(slotPath));
     const slot = data && decode(data, slotPath);
     if (!data) missing.push(slotPath);
-    if (slot) whole.push(slot);
+    else if (slot) whole.push(slot);
+    else broken.push(data);
   }
   const newest = whole.sort((a, b) => b.generation - a.generation)[0];
   const generation = newest?.generation ?? 0;
-  const damaged = whole.length + (generation === 0 ? missing.length : 0) < 2;
+  const unfinished = broken.filter((data) => isOlder(data, generation, path));
+  const damaged = whole.length + unfinished.length + (generation === 0 ? missing.length : 0) < 2;
   return { saved: { content: generation > 0 ? newest?.content : undefined, damaged }, generation, missing };
+}
+
+/** Whether a copy that fails its checksum is the one before `generation`, and not the one after with a bit flipped. */
+function isOlder(data: Buffer, generation: number, path: string): boolean {
+  if (data.length < SECTOR_BYTES || data.readBigUInt64LE(16) !== BigInt(generation - 1)) return false;
+  const mended = Buffer.from(data);
+  mended.writeBigUInt64LE(BigInt(generation + 1), 16);
+  return data.subarray(0, MARK.length).equals(MARK) && decode(mended, path) === undefined;
 }
 
 function encode(generation: number, content: Uint8Array, padTo: number): Buffer {
   const end = HEADER_BYTES + content.length;
   const data = Buffer.alloc(Math.max(end, padTo));
-  data.write("MILLSTAT");
+  MARK.copy(data);
   data.writeUInt32LE(FORMAT_VERSION, 12);
   data.writeBigUInt64LE(BigInt(generation), 16);
   data.writeUInt32LE(content.length, 24);

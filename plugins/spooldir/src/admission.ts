@@ -1,12 +1,12 @@
 import { fstatSync } from "node:fs";
 import type { Cursor, Logger } from "@millrace/core";
+import { hasSample, takeSample, withFile } from "@millrace/lines";
 import type { Config } from "./config.ts";
 import type { FileReader } from "./file-reader.ts";
 import type { SpoolStreams } from "./finisher.ts";
 import type { FlumeTracker } from "./flume-tracker.ts";
 import type { Inventory } from "./inventory.ts";
 import { readMarker, usesMarkers } from "./markers.ts";
-import { hasSample, takeSample, withFile } from "./sample.ts";
 import type { SpoolFile } from "./spool-file.ts";
 
 /** A group shares one save. Its order is fixed from then on, so it holds no more than a moment's reading. */

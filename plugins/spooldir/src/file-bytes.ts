@@ -2,7 +2,7 @@ import { read } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { promisify } from "node:util";
 import { createGunzip } from "node:zlib";
-import { readAt } from "./sample.ts";
+import { readAt } from "@millrace/lines";
 
 /** A smaller read takes less time than handing it to another thread. */
 const INLINE_READ_BYTES = 64 * 1024;

@@ -1,11 +1,10 @@
 import { closeSync, fstatSync } from "node:fs";
 import { basename } from "node:path";
 import { Batch, type Cursor, type Deserialized, type Deserializer, type SourceContext } from "@millrace/core";
-import { multilineOf, type Multiline } from "@millrace/lines";
+import { hasSample, multilineOf, openToRead, readAt, takeSample, type Multiline } from "@millrace/lines";
 import type { Config } from "./config.ts";
 import type { LineInput } from "./deserializers/line.ts";
 import { gunzipped, GZIP_MAGIC, isGzip, plainBytes, type Bytes } from "./file-bytes.ts";
-import { hasSample, openToRead, readAt, takeSample } from "./sample.ts";
 import { idOf, type SpoolFile } from "./spool-file.ts";
 import { Writers } from "./writers.ts";
 

@@ -1,8 +1,8 @@
+import { hasSample, withFile } from "@millrace/lines";
 import type { SpoolStreams } from "./finisher.ts";
 import type { FlumeTracker } from "./flume-tracker.ts";
 import { statOf, type Inventory } from "./inventory.ts";
 import type { Listing } from "./listing.ts";
-import { hasSample, withFile } from "./sample.ts";
 import { idOf, SpoolFile } from "./spool-file.ts";
 
 /** Finds the files of the saved streams. They are read first, and in the order that they had. */

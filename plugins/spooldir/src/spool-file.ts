@@ -1,7 +1,7 @@
 import { statSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { Cursor, Json, Stream } from "@millrace/core";
-import type { Sample } from "./sample.ts";
+import type { Sample } from "@millrace/lines";
 
 /** However long a file grew, it is finished after this many times `settleTime`. */
 const MOST_SETTLE_TIMES = 30;

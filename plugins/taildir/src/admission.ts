@@ -1,13 +1,13 @@
 import type { Streams } from "@millrace/core";
-import type { Charset } from "@millrace/lines";
-import { isKnown, type Content, type Contents } from "./contents.ts";
 import {
   hasFingerprint,
   sampleOf,
   startsWithSample,
   takeFingerprint,
+  type Charset,
   type Fingerprint,
-} from "./fingerprint.ts";
+} from "@millrace/lines";
+import { isKnown, type Content, type Contents } from "./contents.ts";
 import type { FollowedFiles } from "./followed-files.ts";
 import { byAge, COPY_CLOCK_SLACK_MS, formerPathsOf, stemOf } from "./rotation.ts";
 import { isSameFile } from "./sighting.ts";

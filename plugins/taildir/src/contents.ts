@@ -8,7 +8,7 @@ import {
   startsWithSample,
   type Fingerprint,
   type Sample,
-} from "./fingerprint.ts";
+} from "@millrace/lines";
 import { compressionOf, GzipCursor } from "./gzip.ts";
 import { openSighted, type Sighting } from "./sighting.ts";
 

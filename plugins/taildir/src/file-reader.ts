@@ -6,11 +6,15 @@ import {
   markLength,
   multilineOf,
   PARTIAL_HEADER,
+  readAt,
+  SAMPLE_BYTES,
+  sampleOf,
   splitRecords,
+  startsWithSample,
+  type Fingerprint,
   type RecordFormat,
 } from "@millrace/lines";
 import type { Config } from "./config.ts";
-import { readAt, SAMPLE_BYTES, sampleOf, startsWithSample, type Fingerprint } from "./fingerprint.ts";
 import { GzipCursor } from "./gzip.ts";
 import type { TailedFile } from "./tailed-file.ts";
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { describeError, type SourceContext } from "@millrace/core";
-import { hasFingerprint } from "./fingerprint.ts";
+import { hasFingerprint } from "@millrace/lines";
 import type { OpenFiles } from "./open-files.ts";
 import { stemOf } from "./rotation.ts";
 import type { TailedFile } from "./tailed-file.ts";

@@ -1,5 +1,5 @@
 import { createGunzip } from "node:zlib";
-import { readAt, SAMPLE_BYTES } from "./fingerprint.ts";
+import { readAt, SAMPLE_BYTES } from "@millrace/lines";
 
 /** At worst this inflates to a thousand times its size. */
 const INPUT_BYTES = 64 * 1024;

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { firstIndex } from "@millrace/core";
+import { hasFingerprint } from "@millrace/lines";
 import { isKnown, type Contents } from "./contents.ts";
 import type { FileGroups } from "./file-groups.ts";
-import { hasFingerprint } from "./fingerprint.ts";
 import type { FollowedFiles } from "./followed-files.ts";
 import type { Generations } from "./generations.ts";
 import { COPY_CLOCK_SLACK_MS, oldestFirst, stemOf } from "./rotation.ts";

@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, statSync, type BigIntStats } from "node:fs";
+import { closeSync, fstatSync, readdirSync, statSync, type BigIntStats } from "node:fs";
 import { dirname, join } from "node:path";
+import { openToRead } from "@millrace/lines";
 
 /** What the file system calls a file. Numbers are reused and may change on a remount, so content has the last word. */
 export type Identity = {
@@ -31,8 +32,7 @@ export function sight(path: string): Sighting | undefined {
 export function openSighted(seen: Sighting): number | undefined {
   let descriptor: number;
   try {
-    // Opening a pipe that has taken the file's name would otherwise block.
-    descriptor = openSync(seen.path, constants.O_RDONLY | constants.O_NONBLOCK);
+    descriptor = openToRead(seen.path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;

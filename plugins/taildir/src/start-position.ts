@@ -1,5 +1,4 @@
-import { EDGE_BYTES, type Charset } from "@millrace/lines";
-import { readAt } from "./fingerprint.ts";
+import { EDGE_BYTES, readAt, type Charset } from "@millrace/lines";
 import type { TailedFile } from "./tailed-file.ts";
 
 const SEARCH_BYTES = 64 * 1024;

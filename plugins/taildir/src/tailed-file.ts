@@ -1,6 +1,6 @@
 import { Batch, unwatched, type Stream } from "@millrace/core";
+import type { Fingerprint, Sample } from "@millrace/lines";
 import type { FileGroup } from "./config.ts";
-import type { Fingerprint, Sample } from "./fingerprint.ts";
 import type { GzipCursor } from "./gzip.ts";
 import type { Identity, Sighting } from "./sighting.ts";
 

@@ -5,11 +5,12 @@ import type { Ledger, SinkRecord } from "./ledger.ts";
 import { RangeSet } from "./range-set.ts";
 import type { SavingStore } from "./saving-store.ts";
 import { UNCOMMITTED_BYTES } from "./sizes.ts";
-import { spanOfNote, StreamRanges } from "./stream-ranges.ts";
+import { spanOfNote, StreamRanges, type SavedRanges } from "./stream-ranges.ts";
 
 export interface Recovered {
   readonly outstanding: RangeSet;
   readonly streams: StreamRanges;
+  readonly shelved: SavedRanges | undefined;
   readonly epochs: Epochs;
   readonly sinks: Map<string, SinkRecord>;
   /** Events that the ledger says are stored, and that are not. */
@@ -24,7 +25,7 @@ export interface Recovered {
 export async function recoverChannel(
   store: DurableStore | SavingStore,
   { id, first, next }: StoreContents,
-  { saved, isDamaged }: Pick<Ledger, "saved" | "isDamaged">,
+  { saved, isDamaged, shelved }: Pick<Ledger, "saved" | "isDamaged" | "shelved">,
   resumed: ReadonlySet<string>,
 ): Promise<Recovered> {
   const isSameStore = saved?.storeId === id;
@@ -39,8 +40,10 @@ export async function recoverChannel(
   // With events missing, a replay of them must not be taken for a repeat.
   const streams = new StreamRanges(missing > 0 ? {} : saved?.streams);
   if (saved) {
-    for await (const entry of entriesFrom(store, isSameStore ? saved.tail : first)) {
-      outstanding.add(entry.first, endOf(entry));
+    const tail = isSameStore ? saved.tail : first;
+    // A save that a crash cut short has put events on disk whose streams the ledger does not list.
+    for await (const entry of entriesFrom(store, wasOnDisk ? tail : (outstanding.first?.[0] ?? tail))) {
+      outstanding.add(Math.max(entry.first, tail), endOf(entry));
       streams.add(spanOfNote(entry.note));
     }
   } else {
@@ -54,7 +57,7 @@ export async function recoverChannel(
   // The mark stays until the sink commits again, however many restarts come first.
   if (!willReplay) for (const [name, record] of sinks) sinks.set(name, { ...record, keepsExcess: true });
   const epochs = new Epochs(isSameStore && !isDamaged ? saved.epochs : [], next);
-  return { outstanding, epochs, streams, sinks, missing };
+  return { outstanding, epochs, streams, shelved: missing > 0 ? undefined : shelved, sinks, missing };
 }
 
 /** Checks that every event that sinks could have written without committing it can be read again. */

@@ -44,7 +44,7 @@ export interface ChannelParts extends Recovered {
   readonly storeId: string;
   /** The number of the next event. */
   readonly next: number;
-  readonly ledger: Pick<Ledger, "write" | "close">;
+  readonly ledger: Pick<Ledger, "write" | "writeShelf" | "close">;
   readonly monitor: Monitor;
   /** Notified whenever `hasEvents`, `backlog` or `isBehind` may have changed. */
   readonly changed: Condition;
@@ -82,7 +82,7 @@ export class Channel {
       onStored: (entries, weight) => this.#onStored(entries, weight),
     });
     this.#available = new RangeSet(outstanding.toJSON());
-    this.#held = new HeldStreams(streams);
+    this.#held = new HeldStreams(streams, parts.shelved);
     this.#safe.advance(next);
     monitor.set("ChannelCapacity", store.limits.events);
     if (monitor.state !== "running" && monitor.state !== "full")
@@ -331,17 +331,22 @@ export class Channel {
   #writeLedger(): Promise<void> {
     const { ledger, storeId, outstanding, streams, sinks } = this.#parts;
     this.#weightSinceLedger = 0;
-    const write = () =>
-      ledger.write({
+    const write = async () => {
+      const recorded = streams.toJSON();
+      await ledger.write({
         storeId,
         tail: this.#intake.stored.value,
         outstanding: outstanding.toJSON(),
-        streams: streams.toJSON(),
+        streams: recorded,
+        hasShelf: this.#held.hasShelf || undefined,
         epochs: this.#parts.epochs.from(this.#head),
         sinks: Object.fromEntries(sinks),
         feeders: this.#feeders,
         closed: this.#isAllOnDisk,
       });
+      // What cannot be shelved stays in the ledger.
+      await this.#held.shelve(recorded, (shelf) => ledger.writeShelf(shelf)).catch(() => {});
+    };
     return this.#persist(write, "CheckpointWriteErrorCount");
   }
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { lockFile, makeDirectory, StateFile, type Lock } from "@millrace/segment-log";
+import { lockFile, makeDirectory, StateFile, type Lock, type SavedState } from "@millrace/segment-log";
 import type { Json } from "../plugin/context.ts";
 import type { Epoch } from "./epochs.ts";
 import type { Range } from "./range-set.ts";
+import type { SavedRanges } from "./stream-ranges.ts";
 
 export interface SinkRecord {
   readonly type: string;
@@ -22,7 +23,9 @@ export interface LedgerRecord {
   /** The events below `tail` that are not yet delivered. */
   readonly outstanding: readonly Range[];
   /** The safe stretches of each stream, above its source's saved checkpoint. */
-  readonly streams: Readonly<Record<string, readonly Range[]>>;
+  readonly streams: SavedRanges;
+  /** More of them are on the shelf, a second state file that holds one JSON value like `streams`. */
+  readonly hasShelf?: true | undefined;
   readonly sinks: Readonly<Record<string, SinkRecord>>;
   /** The ids under which the outstanding events go to other agents. */
   readonly epochs: readonly Epoch[];
@@ -37,12 +40,18 @@ export class Ledger {
   readonly saved: LedgerRecord | undefined;
   /** A later record than `saved` may have been lost. */
   readonly isDamaged: boolean;
+  /** The shelf that `saved` refers to. */
+  readonly shelved: SavedRanges | undefined;
+  readonly #directory: string;
   readonly #file: StateFile;
   readonly #lock: Lock;
+  #shelf: StateFile | undefined;
 
-  private constructor(file: StateFile, lock: Lock) {
+  private constructor(directory: string, file: StateFile, shelf: SavedState, lock: Lock) {
     this.saved = parse(file.saved.content);
     this.isDamaged = file.saved.damaged;
+    this.shelved = this.saved?.hasShelf && parse(shelf.content);
+    this.#directory = directory;
     this.#file = file;
     this.#lock = lock;
   }
@@ -51,7 +60,8 @@ export class Ledger {
     await makeDirectory(directory);
     const lock = await lockFile(`${pathIn(directory)}.lock`);
     try {
-      return new Ledger(await StateFile.open(pathIn(directory)), lock);
+      const shelf = await StateFile.read(shelfIn(directory));
+      return new Ledger(directory, await StateFile.open(pathIn(directory)), shelf, lock);
     } catch (error) {
       await lock.release();
       throw error;
@@ -67,8 +77,13 @@ export class Ledger {
     return this.#file.write(Buffer.from(JSON.stringify(record)));
   }
 
+  async writeShelf(ranges: SavedRanges): Promise<void> {
+    this.#shelf ??= await StateFile.open(shelfIn(this.#directory));
+    await this.#shelf.write(Buffer.from(JSON.stringify(ranges)));
+  }
+
   async close(): Promise<void> {
-    await this.#file.close().finally(() => this.#lock.release());
+    await Promise.all([this.#file.close(), this.#shelf?.close()]).finally(() => this.#lock.release());
   }
 }
 
@@ -76,6 +91,10 @@ function pathIn(directory: string): string {
   return join(directory, "millrace-ledger");
 }
 
-function parse(content: Buffer | undefined): LedgerRecord | undefined {
-  return content && (JSON.parse(content.toString()) as LedgerRecord);
+function shelfIn(directory: string): string {
+  return join(directory, "millrace-senders");
+}
+
+function parse<T>(content: Buffer | undefined): T | undefined {
+  return content && (JSON.parse(content.toString()) as T);
 }

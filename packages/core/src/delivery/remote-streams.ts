@@ -10,6 +10,10 @@ export function remoteStreamOf({ id }: Sequence): string {
   return PREFIX + id;
 }
 
+export function isRemote(stream: string): boolean {
+  return stream.startsWith(PREFIX);
+}
+
 export function withSequence(batch: Batch, sequence: Sequence): Batch {
   const { first } = sequence;
   const ends = new Float64Array(batch.length);
@@ -23,7 +27,7 @@ export class RemoteStreams {
   readonly #heardAt = new Map<string, number>();
 
   constructor(streams: Iterable<string>) {
-    for (const stream of streams) if (stream.startsWith(PREFIX)) this.#heardAt.set(stream, performance.now());
+    for (const stream of streams) if (isRemote(stream)) this.#heardAt.set(stream, performance.now());
   }
 
   /** Returns the streams that are now to be forgotten. */

@@ -7,6 +7,7 @@ import type { ComponentStatus } from "../runtime/monitor.ts";
 import { backoffMs } from "../runtime/retry.ts";
 import { Condition, deferred, sleep, untilAborted } from "../util/async.ts";
 import { ChannelProcessor, type ProcessorSetting } from "./channel-processor.ts";
+import { EmittedStreams } from "./emitted-streams.ts";
 import { SourceSession } from "./source-session.ts";
 
 /** How long a failed source waits for its last events to be safe before it is closed and replaced. */
@@ -28,6 +29,7 @@ export class SourceRunner {
   readonly #opened = deferred<boolean>();
   readonly #started = deferred();
   readonly #hasProcessor = new Condition();
+  readonly #emitted = new EmittedStreams();
   #isFinished = false;
   #running: Promise<void> | undefined;
   #session: SourceSession | undefined;
@@ -114,6 +116,7 @@ export class SourceRunner {
     const { signal } = this.#stopping;
     const session = (this.#session = new SourceSession({
       ...this.#setting,
+      emitted: selector.replicates ? undefined : this.#emitted,
       onFinished: () => {
         this.#isFinished = true;
         this.#setting.onChange();

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import type { Batch } from "../events/batch.ts";
 import type { Context, Json } from "../plugin/context.ts";
 import type { ConfiguredKind } from "../plugin/define.ts";
 import type { Source, Streams } from "../plugin/source.ts";
 import { Condition, untilAborted, within } from "../util/async.ts";
 import type { ChannelProcessor } from "./channel-processor.ts";
+import type { EmittedStreams } from "./emitted-streams.ts";
 import { StreamStore } from "./stream-store.ts";
 
 const DEFAULT_BACKOFF = { stepMs: 1000, maxMs: 5000 };
@@ -14,6 +16,8 @@ const STEP_TIMEOUT_MS = 10_000;
 export interface SourceSetting {
   readonly component: ConfiguredKind<"source">;
   readonly context: Context;
+  /** Given if the channels cannot tell a repeat. */
+  readonly emitted: EmittedStreams | undefined;
   readonly onFinished: () => void;
   readonly onSaved: (floorOf: (stream: string) => number) => void;
 }
@@ -125,12 +129,16 @@ export class SourceSession {
   };
 
   async #openStreams<Mark extends Json, Shared extends Json>(path?: string): Promise<Streams<Mark, Shared>> {
-    const { context, onSaved } = this.#setting;
+    const { context, emitted, onSaved } = this.#setting;
+    const emit = (batch: Batch) => this.#started.emit(batch);
     if (this.#streams) throw new Error("a source opens its streams once");
     const streams = await StreamStore.open<Mark, Shared>(path ?? join(context.stateDirectory, "streams"), {
       owner: context.name,
-      emit: (batch) => this.#started.emit(batch),
-      onSaved,
+      emit: emitted ? (batch) => emitted.emit(batch, emit) : emit,
+      onSaved: (floorOf) => {
+        emitted?.prune(floorOf);
+        onSaved(floorOf);
+      },
       onError: this.#fail,
     });
     this.#streams = streams;

@@ -5,6 +5,8 @@ import { RangeSet, type Range } from "./range-set.ts";
 /** A stretch of a stream. */
 export type Span = readonly [stream: string, from: number, to: number];
 
+export type SavedRanges = Readonly<Record<string, readonly Range[]>>;
+
 export function spanOf({ origin }: Batch): Span | undefined {
   return origin && [origin.stream, origin.from, origin.to];
 }
@@ -26,10 +28,15 @@ export function cutPoint({ origin, length }: Batch, row: number): number {
 
 /** The stretches of streams that a channel has already had. */
 export class StreamRanges {
-  readonly #streams: Map<string, RangeSet>;
+  readonly #streams = new Map<string, RangeSet>();
 
-  constructor(saved: Readonly<Record<string, readonly Range[]>> = {}) {
-    this.#streams = new Map(Object.entries(saved).map(([stream, ranges]) => [stream, new RangeSet(ranges)]));
+  constructor(saved: SavedRanges = {}) {
+    this.addAll(saved);
+  }
+
+  /** How many streams there are. */
+  get size(): number {
+    return this.#streams.size;
   }
 
   add(span: Span | undefined): void {
@@ -37,6 +44,19 @@ export class StreamRanges {
     const [stream, from, to] = span;
     if (!this.#streams.has(stream)) this.#streams.set(stream, new RangeSet());
     this.#streams.get(stream)!.add(from, to);
+  }
+
+  addAll(saved: SavedRanges): void {
+    for (const [stream, ranges] of Object.entries(saved))
+      for (const [from, to] of ranges) this.add([stream, from, to]);
+  }
+
+  removeAll(saved: SavedRanges): void {
+    for (const [stream, ranges] of Object.entries(saved)) {
+      const held = this.#streams.get(stream);
+      for (const [from, to] of ranges) held?.remove(from, to);
+      if (!held?.first) this.#streams.delete(stream);
+    }
   }
 
   /** The parts of a batch that are not repeats. Each accounts for just the stretch that was missing. */

@@ -10,6 +10,7 @@ import { SharedRuns, unwatched } from "../util/async.ts";
 const SAVE_DELAY_MS = 250;
 /** With very many streams, saves are spaced so that they take at most this share of the time. */
 const SAVE_SHARE = 0.02;
+const NOTHING_TO_STORE: Receipt = { accepted: Promise.resolve(), safe: Promise.resolve() };
 
 interface SavedStreams<Mark, Shared> {
   readonly shared: Shared | undefined;
@@ -127,15 +128,17 @@ export class StreamStore<Mark extends Json, Shared extends Json> implements Stre
           throw new RangeError(`events must end after position ${from} and by ${next.position}`);
         }
         stream.position = next.position;
-        // A stream whose id was lost in a crash would be read again under another, and so repeated.
-        registered ??= this.#onDisk.has(id) ? Promise.resolve() : this.save();
+        // A new mark alone is nothing to the channels, and may come before the source has started.
+        let emitted = Promise.resolve(NOTHING_TO_STORE);
         if (next.position > from) {
           this.#resting.delete(id);
+          // A stream whose id was lost in a crash would be read again under another, and so repeated.
+          registered ??= this.#onDisk.has(id) ? Promise.resolve() : this.save();
           if (this.#restingOnDisk.delete(id)) registered = Promise.all([registered, this.save()]);
+          emitted = registered.then(() =>
+            this.#host.emit(batch.withOrigin({ stream: id, from, to: next.position, ends })),
+          );
         }
-        const emitted = registered.then(() =>
-          this.#host.emit(batch.withOrigin({ stream: id, from, to: next.position, ends })),
-        );
         settled = unwatched(
           Promise.all([settled, emitted.then(({ safe }) => safe)]).then(() => {
             stream.checkpoint = next;

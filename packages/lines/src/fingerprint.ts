@@ -1,4 +1,6 @@
-import { readSync } from "node:fs";
+// How a source knows a file by its content. Checksums of these forms are stored with positions.
+
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
 export const SAMPLE_BYTES = 1024;
@@ -30,6 +32,31 @@ export function hasFingerprint(descriptor: number, position: number, fingerprint
     startsWithSample(readAt(descriptor, 0, head[0]), head) &&
     startsWithSample(readAt(descriptor, position - tail[0], tail[0]), tail)
   );
+}
+
+/** A fingerprint in one checksum, over both edges of a file's first `size` bytes. A file that has only grown keeps it. */
+export function takeSample(descriptor: number, size: number): Sample {
+  const head = readAt(descriptor, 0, Math.min(size, SAMPLE_BYTES));
+  const length = Math.min(size - head.length, SAMPLE_BYTES);
+  return [size, length === 0 ? crc32(head) : crc32(readAt(descriptor, size - length, length), crc32(head))];
+}
+
+export function hasSample(descriptor: number, [size, checksum]: Sample): boolean {
+  return takeSample(descriptor, size)[1] === checksum;
+}
+
+/** Never blocks, even if a pipe has taken the file's name. */
+export function openToRead(path: string): number {
+  return openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+}
+
+export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = openToRead(path);
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function readAt(descriptor: number, position: number, length: number): Buffer {

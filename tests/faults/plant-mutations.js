@@ -1,0 +1,3 @@
+import { register } from "node:module";
+
+register("./mutations.js", import.meta.url);
