@@ -13,13 +13,20 @@ export class RollingFile {
   readonly #format: FormatWriter<Batch>;
   #synced: Promise<void> | undefined;
   #closed: Promise<FileState> | undefined;
+  /** What the file system answered to the last write. */
+  #pressure: Promise<void> | undefined;
   #isDirty = false;
   #isSyncing = false;
 
   constructor(state: FileState, writer: FileWriter, format: EventFormat) {
     this.reported = state;
     this.#writer = writer;
-    this.#format = format.open((parts) => writer.write(parts));
+    this.#format = format.open((parts) => {
+      const pressure = writer.write(parts);
+      // Only blocks that are being compressed gain from a second queue in front of the file system's.
+      if (!format.isFramed) this.#pressure = pressure;
+      return pressure;
+    });
   }
 
   /** `reported` says all there is to say. */
@@ -39,7 +46,7 @@ export class RollingFile {
     this.#isDirty = true;
     this.events += batch.length;
     this.bodyBytes += batch.bytes;
-    return this.#format.write(batch);
+    return this.#format.write(batch) ?? this.#pressure;
   }
 
   /** Marks what is written so far. The result, which must be called, makes it durable and gives its state. */
