@@ -810,6 +810,9 @@ importers:
       '@millrace/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../packages/formats
       '@millrace/testkit':
         specifier: workspace:^
         version: link:../packages/testkit

@@ -7,6 +7,7 @@
 
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { freePort } from "@millrace/testkit";
+import { hdfsFolders } from "./hdfs-folders.ts";
 import { rotatingLog, spooledFiles } from "./inputs.ts";
 
 /** One source that replicates to branches, each a `channel` and a `sink`. All three are given as their keys. */
@@ -54,6 +55,15 @@ const toFiles =
     };
   };
 
+/** A branch for each format, by the type of its channel. */
+const toHdfs = (channels) => (space, source) => {
+  const branches = Object.entries(channels).map(([format, type]) => ({
+    channel: CHANNELS[type],
+    ...hdfsFolders(space, format),
+  }));
+  return { agents: [configOf(source, branches)], outputs: branches.map(({ output }) => output) };
+};
+
 async function acrossAvro(space, source) {
   const [type, port, channel] = ["avro", await freePort(), CHANNELS.file];
   return {
@@ -70,6 +80,11 @@ export const ROUTES = {
   "taildir-file": { input: rotatingLog(), build: toFiles("file") },
   "taildir-replicated": { input: rotatingLog("app.log.*"), build: toFiles("memory", "file") },
   "taildir-avro": { input: rotatingLog(), build: acrossAvro },
+  "taildir-hdfs": { input: rotatingLog(), build: toHdfs({ text: "memory", gzip: "file", avro: "memory" }) },
+  "spooldir-hdfs": {
+    input: spooledFiles({ deletePolicy: "immediate" }),
+    build: toHdfs({ text: "file", gzip: "memory", avro: "file" }),
+  },
   "spooldir-memory": { input: spooledFiles({ deletePolicy: "immediate" }), build: toFiles("memory") },
   "spooldir-file": { input: spooledFiles({ deletePolicy: "never" }), build: toFiles("file") },
   "spooldir-replicated": {

@@ -15,8 +15,9 @@ const FORMATS = {
 const STRANGER = { name: "FlumeData.1700000000000.tmp", content: "half a li" };
 
 /** The keys of an hdfs sink on the local disk, and its output, which can be read only while no file is open. */
-export function hdfsFolders(space, folder, format) {
+export function hdfsFolders(space, format) {
   const { keys, linesOf } = FORMATS[format];
+  const folder = `out-${format}`;
   mkdirSync(space.at(folder));
   writeFileSync(space.at(folder, STRANGER.name), STRANGER.content);
   const paths = () =>
@@ -35,7 +36,8 @@ export function hdfsFolders(space, folder, format) {
       ...keys,
     },
     output: {
-      size: () => paths().reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0),
+      size: () =>
+        paths().reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0),
       async read() {
         assert.equal(readFileSync(space.at(folder, STRANGER.name), "utf8"), STRANGER.content);
         const lines = [];
@@ -57,7 +59,10 @@ async function bodiesOfAvroEvents(file) {
     for (let row = 0; row < records.length; row++) {
       // These events have no headers: an empty map, and then the body's size.
       const record = records.get(row);
-      parts.push(record.subarray(record.findIndex((byte, at) => at > 0 && byte < 0x80) + 1), Buffer.from("\n"));
+      parts.push(
+        record.subarray(record.findIndex((byte, at) => at > 0 && byte < 0x80) + 1),
+        Buffer.from("\n"),
+      );
     }
   }
   return Buffer.concat(parts);
