@@ -75,6 +75,9 @@ importers:
       '@millrace/plugin-avro':
         specifier: workspace:^
         version: link:../../plugins/avro
+      '@millrace/plugin-avro-serializers':
+        specifier: workspace:^
+        version: link:../../plugins/avro-serializers
       '@millrace/plugin-codec-bzip2':
         specifier: workspace:^
         version: link:../../plugins/codec-bzip2
@@ -195,6 +198,9 @@ importers:
       '@millrace/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../packages/formats
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -382,6 +388,22 @@ importers:
       avsc:
         specifier: 5.7.9
         version: 5.7.9
+
+  plugins/avro-serializers:
+    dependencies:
+      '@millrace/files':
+        specifier: workspace:^
+        version: link:../../packages/files
+      '@millrace/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
+    devDependencies:
+      '@millrace/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@millrace/testkit':
+        specifier: workspace:^
+        version: link:../../packages/testkit
 
   plugins/codec-bzip2:
     dependencies:

@@ -58,6 +58,8 @@ export class Binder {
     );
     for (const [key, meta, wanted] of fields) {
       if (meta.nested && isLeftOut(definition.config.shape[key] as z.ZodType, wanted, section)) continue;
+      if (meta.none && section.peek(key)?.trim().toLowerCase() === meta.none && section.take(wanted))
+        continue;
       if (meta.nested) input[key] = await this.#nested(meta.nested, section, wanted, known);
       else input[key] = key.endsWith(".*") ? reader.all(key, meta) : reader.one(key, wanted, meta);
       if (input[key] !== undefined) continue;

@@ -27,6 +27,8 @@ export interface FieldMeta {
   readonly keyNames?: "channel" | "sink";
   /** The key chooses other components, and the keys below it are theirs. */
   readonly nested?: Nesting;
+  /** For an optional nested component: the word, in lower case, that chooses none. */
+  readonly none?: string;
 }
 
 export interface Nesting {

@@ -4,6 +4,7 @@ import type { Batch } from "../events/batch.ts";
 import type { Column } from "../events/column.ts";
 import { inFlumeOrder } from "../events/header-order.ts";
 import { definePlugin, defineSerializer } from "../plugin/define.ts";
+import { json } from "./serializers-json.ts";
 
 const LF = 0x0a;
 
@@ -31,7 +32,7 @@ const headerAndText = defineSerializer({
   }),
 });
 
-export default definePlugin({ components: [text, headerAndText] });
+export default definePlugin({ components: [text, headerAndText, json] });
 
 /** Lines that still lie as they were read, each before its line feed, are written without a copy. */
 function linesInPlace({ data, starts, ends }: Column): Buffer | undefined {

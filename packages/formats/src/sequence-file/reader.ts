@@ -48,7 +48,8 @@ export async function readSequenceFile(file: Chunks, findCodec: FindCodec): Prom
 
 async function passMarker(reader: ChunkReader, sync: Buffer): Promise<boolean> {
   const data = await reader.peek(4);
-  if (data.length < 4 || data.readInt32BE() !== SYNC_ESCAPE) return false;
+  if (data.length < 4) throw new Error("the SequenceFile is cut short");
+  if (data.readInt32BE() !== SYNC_ESCAPE) return false;
   if (!sync.equals((await reader.take(4 + SYNC_BYTES)).subarray(4)))
     throw reader.damaged("a sync marker is wrong");
   return true;
@@ -77,8 +78,7 @@ async function takeBlock(reader: ChunkReader, codec: Codec): Promise<KeysAndValu
 
 /** The records at hand, up to the next marker: one at least. */
 async function takeRecords(reader: ChunkReader, codec: Codec | undefined): Promise<KeysAndValues> {
-  const head = await reader.peek(4);
-  const first = head.length < 4 ? 0 : head.readInt32BE();
+  const first = (await reader.peek(4)).readInt32BE();
   if (first < 0 || first > MAX_BLOCK_BYTES)
     throw reader.damaged("a record's size is negative or above 256 MiB");
   const data = await reader.peek(Math.max(READ_BYTES, 8 + first));

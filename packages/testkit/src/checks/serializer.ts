@@ -27,25 +27,46 @@ export function checkSerializer(options: SerializerCheck): Promise<string[]> {
 
   return checkRules("serializer", options, {
     "writes every event once and in order": async (trial) => {
-      const serializer = create(trial);
-      // Joined only at the end, since a sink may still be writing one batch's pieces when it asks for the next.
-      const file = Buffer.concat(batchesOf(trial).flatMap((batch) => serializer.serialize(batch)));
+      const file = await trial.step("writing a file", () => fileOf(create(trial), batchesOf(trial), "end"));
       trial.events.verify(await trial.ask("decode", () => decode(file)));
     },
-    "leaves its input as it was": (trial) => {
-      const serializer = create(trial);
+    "leaves a whole file at a flush": async (trial) => {
+      const file = await trial.step("writing a file", () => fileOf(create(trial), batchesOf(trial), "flush"));
+      trial.events.verify(await trial.ask("decode", () => decode(file)));
+    },
+    "leaves its input as it was": async (trial) => {
       const batches = batchesOf(trial);
       const before = batches.map(fingerprintsOf);
-      for (const batch of batches) serializer.serialize(batch);
+      await trial.step("writing a file", () => fileOf(create(trial), batches, "end"));
       if (!isDeepStrictEqual(batches.map(fingerprintsOf), before))
         throw new Error("it changed a batch in place");
     },
     "ends each record with its terminator": (trial) => {
       const serializer = create(trial);
+      if (serializer.open) return;
       for (const batch of batchesOf(trial)) requireTerminator(serializer, batch);
       if (!options.event) for (const one of AWKWARD_EVENTS) requireTerminator(serializer, Batch.from([one]));
     },
   });
+}
+
+async function fileOf(
+  serializer: Serializer,
+  batches: readonly Batch[],
+  last: "flush" | "end",
+): Promise<Buffer> {
+  // Joined only at the end, since a sink may still be writing one batch's pieces when it asks for the next.
+  const parts: Uint8Array[] = [];
+  const writer = serializer.open?.((more) => void parts.push(...more));
+  if (!writer) return Buffer.concat(batches.flatMap((batch) => serializer.serialize(batch)));
+  try {
+    for (const batch of batches)
+      for (const group of (await serializer.group?.(batch))?.values() ?? [batch]) await writer.write(group);
+    const length = await writer[last]();
+    return Buffer.concat(parts).subarray(0, length);
+  } finally {
+    writer.abort();
+  }
 }
 
 function requireTerminator(serializer: Serializer, batch: Batch): void {
