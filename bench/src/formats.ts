@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import {
   Batch,
   Column,
@@ -15,6 +16,9 @@ import { sequenceFileFormat, streamFormat, type EventFormat } from "@millrace/fo
 import { generateLines } from "./generator.ts";
 import { median } from "./statistics.ts";
 
+// As the binaries do. Otherwise V8 runs a full collection for every few blocks.
+setFlagsFromString("--heap-growing-percent=400");
+
 const MIB = 1024 * 1024;
 const INPUT_BYTES = 16 * MIB;
 const BATCHES_PER_COMMIT = 8;
@@ -22,7 +26,7 @@ const ROUNDS = 3;
 /** As many as a writer keeps in flight with Node's default thread pool. */
 const BARE_JOBS = 3;
 
-const [seconds = "0.4", path = "", names = "gzip,deflate,snappy,lz4,zstd,lzop,bzip2"] = process.argv.slice(2);
+const [seconds = "0.3", path = "", names = "gzip,deflate,snappy,lz4,zstd,lzop,bzip2"] = process.argv.slice(2);
 const registry = new Registry({ packages: discoverPlugins([join(import.meta.dirname, "../../plugins")]) });
 const context = { create: (component) => component.create(context) } as Context;
 const serializer = async (keys: Record<string, string>) =>
@@ -106,7 +110,8 @@ for (const type of names.split(",")) {
     SequenceFile: sequenceFileFormat("Writable", codec),
     ...(avro && { avro_event: avro }),
   };
-  await bare(codec);
+  // Starts the workers and warms the compiler.
+  for (const format of Object.values(formats)) await writing(format);
   const alone: number[] = [];
   const shares = new Map(Object.keys(formats).map((name) => [name, [] as number[]]));
   for (let round = 0; round < ROUNDS; round++) {

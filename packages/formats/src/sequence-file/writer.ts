@@ -68,12 +68,8 @@ function blocks(marker: Buffer, prefix: Prefix, codec: Codec): Body {
       prefix ? prefixed(values, prefix) : packed(values),
     ],
     async compress(count, sections) {
-      const parts: Uint8Array[] = [marker, vInt(count)];
-      for (const section of sections) {
-        const compressed = await compressWhole(codec, joined(section));
-        parts.push(vInt(sizeOf(compressed)), ...compressed);
-      }
-      return parts;
+      const compressed = await Promise.all(sections.map((section) => compressWhole(codec, joined(section))));
+      return [marker, vInt(count), ...compressed.flatMap((parts) => [vInt(sizeOf(parts)), ...parts])];
     },
   };
 }
