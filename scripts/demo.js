@@ -1,11 +1,12 @@
 // Writes a growing log, has an agent tail it through a file channel into a folder, and compares the two.
 
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 
 const UNATTENDED_MS = 3000;
 const CATCH_UP_MS = 10_000;
@@ -21,23 +22,33 @@ The config is     examples/tail-to-files.conf
 ${process.stdout.isTTY ? "Press Ctrl-C to stop." : `Stopping after ${UNATTENDED_MS / 1000} seconds.`}
 `);
 
-const args = [
-  "agent",
-  "-f",
-  join(root, "examples/tail-to-files.conf"),
-  `-Ddir=${dir}`,
+const millrace = (...args) => [
+  join(root, "apps/agent/bin/millrace.js"),
+  ...args,
   "--state-dir",
   join(dir, "state"),
 ];
-const agent = spawn(process.execPath, [join(root, "apps/agent/bin/millrace.js"), ...args], {
-  stdio: "inherit",
-});
+const config = join(root, "examples/tail-to-files.conf");
+const agent = spawn(
+  process.execPath,
+  millrace("agent", "-f", config, `-Ddir=${dir}`, "--admin", "127.0.0.1:0"),
+  {
+    stdio: "inherit",
+  },
+);
 const exited = once(agent, "exit");
 
 let isStopping = false;
 const stop = () => (isStopping = true);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
-if (!process.stdout.isTTY) setTimeout(stop, UNATTENDED_MS);
+
+async function printLink() {
+  for (; !isStopping && agent.exitCode === null; await sleep(200)) {
+    const { stdout } = await promisify(execFile)(process.execPath, millrace("console")).catch(() => ({}));
+    if (stdout) return console.log(`\nWatch it at       ${stdout}`);
+  }
+}
+void printLink().then(() => process.stdout.isTTY || setTimeout(stop, UNATTENDED_MS));
 
 let lines = 0;
 for (; !isStopping && agent.exitCode === null; await sleep(20)) {

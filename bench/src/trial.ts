@@ -12,6 +12,7 @@ import { millrace } from "./contestants/millrace.ts";
 import { freePort, isListening, type Feeding } from "./feeds.ts";
 import type { LineFile } from "./lines.ts";
 import { readUsage, type Usage } from "./usage.ts";
+import { Watcher } from "./watcher.ts";
 import type { Place, Workload } from "./workloads/workload.ts";
 
 const CLIENTS = fileURLToPath(new URL("clients/main.js", import.meta.url));
@@ -79,6 +80,7 @@ export class Trial {
   readonly #contestants: AgentProcess[] = [];
   #spawnedAt = 0;
   #feeding: Feeding | undefined;
+  #watcher: Watcher | undefined;
 
   constructor(plan: TrialPlan, input: LineFile, port: number) {
     const { workload, dir } = plan;
@@ -103,7 +105,9 @@ export class Trial {
       for (const [name, text] of Object.entries(contestant.otherFiles?.(stages) ?? {})) {
         writeFileSync(join(place.stateDir, name), text);
       }
-      return { place, command: contestant.command(configFile, place), isContestant };
+      const command = contestant.command(configFile, place);
+      if (workload.isWatched) command.push("--admin", "127.0.0.1:0");
+      return { place, command, isContestant };
     });
   }
 
@@ -117,6 +121,7 @@ export class Trial {
       this.#processes.push(agent);
       if (isContestant) this.#contestants.push(agent);
     }
+    if (workload.isWatched) this.#watcher = new Watcher(join(this.#launches[0]!.place.stateDir, "state"));
     if (!workload.clients) return;
     await this.#untilListening();
     const { protocol, connections } = workload.clients;
@@ -192,6 +197,7 @@ export class Trial {
     const strict = this.#plan.contestant === millrace;
     if (strict) for (const agent of this.#contestants.toReversed()) await agent.stop();
     await this.kill();
+    if (this.#watcher?.hasSeenEvents === false) return "the console was shown no event";
     const anyOrder = this.#plan.workload.clients !== undefined;
     const fault = checkOutput(expected, this.#outputFiles(), cutOff && !strict, anyOrder);
     return strict && cutOff ? `unfinished at the time limit (${fault ?? "whole after the stop"})` : fault;
@@ -199,6 +205,7 @@ export class Trial {
 
   async kill(): Promise<void> {
     await Promise.all(this.#processes.map((agent) => agent.kill()));
+    this.#watcher?.close();
     this.#feeding?.close();
     this.#feeding = undefined;
   }

@@ -94,16 +94,14 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
       ),
     ),
   );
+  const serveAdmin = address && (await import("./admin/listener.ts")).serveAdmin;
   const agent = await Agent.start(plan, { registry, stateDirectory, log: write });
   const [stopping, stopped] = [new AbortController(), new AbortController()];
-  const admin =
-    address &&
-    import("./admin/listener.ts").then(({ serveAdmin }) =>
-      serveAdmin(
-        { agent, address, registry, stateDirectory, log: createLogger(write, "admin") },
-        stopped.signal,
-      ),
-    );
+  const adminLog = createLogger(write, "admin");
+  const admin = serveAdmin?.(
+    { agent, address: address!, registry, stateDirectory, log: adminLog },
+    stopped.signal,
+  );
   async function planAgain(changed: readonly ReadFile[]): Promise<AgentPlan | undefined> {
     await state.record(changed[0]!.content);
     return planOf(changed, plan!.name);

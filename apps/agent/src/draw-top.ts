@@ -6,7 +6,7 @@ import { printable } from "./event-view.ts";
 const SPARKS = "▁▂▃▄▅▆▇█";
 const SPARK_SECONDS = 15;
 const BAR_CELLS = 10;
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export interface Screen {
   readonly columns: number;
@@ -17,7 +17,7 @@ export interface Screen {
 export function drawTop({ agent, outline, components }: FlowView, { columns, hasColours }: Screen): string[] {
   const paint = (colour: "red" | "green" | "dim", text: string) =>
     hasColours ? styleText(colour, text) : text;
-  const faults = components.filter(({ fault }) => fault);
+  const faults = components.filter(({ fault }) => fault).reverse();
   const rows = flowRows(outline).flatMap(({ kind, name, text }) => {
     const view = components.find((component) => component.kind === kind && component.name === name);
     return view ? [{ view, cells: [printable(text), ...cellsOf(view)] }] : [];

@@ -75,6 +75,15 @@ const tailIntoFolders: Workload = {
   targetRatio: 0.5,
 };
 
+const watched: Workload = {
+  ...tailThroughMemory,
+  id: "watched",
+  title: "W1 with a console open",
+  isWatched: true,
+  baseline: tailThroughMemory.id,
+  targetRatio: 0.97,
+};
+
 const collector =
   (source: (place: Place) => Stage): Pipeline =>
   (place) => [source(place), memoryChannel(), fileSink(place)];
@@ -144,6 +153,7 @@ export const workloads: Workload[] = [
   besideFlume("from-flume", "Flume tails → Avro hop → the contestant writes a file", avroEdge),
   besideFlume("to-flume", "the contestant tails → Avro hop → Flume writes a file", avroCollector),
   ...overFlumeProtocols,
+  watched,
   syslogThroughMemory,
   tailThroughRegexes,
 ];

@@ -45,6 +45,8 @@ export interface Workload {
   runByFlume?: Pipeline;
   /** Clients that send the input to the agent in batches, over connections that keep no order among them. */
   clients?: { protocol: ClientProtocolName; connections: number };
+  /** Millrace has an admin listener, which is asked what an open console asks. */
+  isWatched?: boolean;
   /** Fewer lines than asked for, where the protocol or Flume sets a slow pace. */
   maxLines?: number;
   /** How a line is presented to the first stage, if not as it is. */

@@ -4,9 +4,9 @@ import { faultsOf } from "./health.ts";
 const SAMPLE_MS = 1000;
 const MOST_SAMPLES = 120;
 
-/** For each kind, the counters of the events that it has passed on, and of those that it holds. */
+/** For each kind, the counters of the events that it has handled, and of those that it holds. */
 const COUNTERS: Record<ComponentKind, { readonly passed?: string; readonly held?: string }> = {
-  source: { passed: "EventAcceptedCount" },
+  source: { passed: "EventReceivedCount" },
   channel: { passed: "EventTakeSuccessCount", held: "ChannelSize" },
   sink: { passed: "EventDrainSuccessCount" },
   store: { held: "EventCount" },

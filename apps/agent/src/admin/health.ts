@@ -3,9 +3,12 @@ import type { AgentPlan, ComponentStatus, Fault } from "@millrace/core";
 /** A channel that holds events and has delivered none for so long is stuck, and a sink's call that long hangs. */
 const STUCK_MS = 10_000;
 
-/** Each component that is down or stuck, and why. A channel that is full and still draining is only busy. */
+/**
+ * Each component that is down or stuck, and why. A channel that is full and still draining is only busy.
+ * Sinks come first, since what is upstream usually suffers from their fault.
+ */
 export function faultsOf(statuses: readonly ComponentStatus[], plan: Pick<AgentPlan, "sinks">): Fault[] {
-  return statuses.flatMap((status) => {
+  return statuses.toReversed().flatMap((status) => {
     const cause = causeOf(status, plan);
     return cause === undefined ? [] : [{ kind: status.kind, name: status.name, cause }];
   });

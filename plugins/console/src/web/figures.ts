@@ -2,7 +2,7 @@ import { shape } from "./dom.ts";
 
 export const { format: compact } = new Intl.NumberFormat("en", {
   notation: "compact",
-  maximumFractionDigits: 1,
+  maximumSignificantDigits: 3,
 });
 
 export function duration(ms: number): string {

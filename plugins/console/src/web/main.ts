@@ -20,9 +20,10 @@ let latest: FlowView | undefined;
 
 function draw(flow: FlowView): void {
   const { agent, components } = (latest = flow);
-  const faulty = components.filter(({ fault }) => fault);
+  const faulty = components.filter(({ fault }) => fault).reverse();
   const shown = components.filter(({ kind }) => kind !== "store");
-  const view = shown.find((each) => keyOf(each) === selected) ?? shown.find(({ fault }) => fault) ?? shown[0];
+  const view =
+    shown.find((each) => keyOf(each) === selected) ?? shown.findLast(({ fault }) => fault) ?? shown[0];
   selected = view && keyOf(view);
   main.hidden = false;
   main.classList.remove("stale");
