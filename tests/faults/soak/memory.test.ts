@@ -5,8 +5,8 @@ import { ROUTES } from "../routes.ts";
 import { chosen, options } from "./options.ts";
 import { resident } from "./resident.ts";
 
-const LINES_PER_TICK = 250;
-const TICK_MS = 50;
+const LINES_PER_TICK = 500;
+const TICK_MS = 250;
 const PERIODS = 10;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >>> 1];
@@ -25,10 +25,9 @@ test("resident memory stays flat under a steady flow", async () => {
     ) {
       deployment.send(LINES_PER_TICK);
       await sleep(began + tick * TICK_MS - performance.now());
-      if (tick % 10 > 0) continue;
       for (const [index, { pid }] of deployment.agents.entries())
         ((samples[`${name} ${index}`] ??= [])[Math.floor(period)] ??= []).push(resident(pid));
-      if (tick % 200 > 0) continue;
+      if (tick % 40 > 0) continue;
       await deployment.discardDelivered();
       deployment.note(await deployment.input.disturb());
     }
