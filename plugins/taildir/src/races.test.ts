@@ -14,7 +14,12 @@ vi.mock("node:fs", async (importOriginal) => {
   const racing =
     (look) =>
     (...args) => (race.beforeLook?.(), look(...args));
-  return { ...fs, statSync: racing(fs.statSync), openSync: racing(fs.openSync), readdirSync: racing(fs.readdirSync) };
+  return {
+    ...fs,
+    statSync: racing(fs.statSync),
+    openSync: racing(fs.openSync),
+    readdirSync: racing(fs.readdirSync),
+  };
 });
 useAgent(plugin);
 
@@ -25,7 +30,10 @@ const linesOf = (generation) => numbered(generation * LINES, (generation + 1) * 
 /** Yields after each step. `suffixes` has one entry for each generation, newest first. */
 function* rotate(kind, suffixes) {
   for (let index = suffixes.length; index > 0; index--)
-    yield renameSync(at(`app.log.${index}${suffixes[index - 1]}`), at(`app.log.${index + 1}${suffixes[index - 1]}`));
+    yield renameSync(
+      at(`app.log.${index}${suffixes[index - 1]}`),
+      at(`app.log.${index + 1}${suffixes[index - 1]}`),
+    );
   suffixes.unshift(kind === "gzip" ? ".gz" : "");
   if (kind === "copytruncate") {
     yield writeFileSync(at("app.log.1"), readFileSync(at("app.log")));
