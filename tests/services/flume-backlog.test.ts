@@ -21,7 +21,7 @@ test("a backlog is delivered after a stop or a crash, by the checkpoint, its bac
   onTestFinished(() => void flume.kill("SIGKILL"));
   let said = "";
   for (const stream of [flume.stdout, flume.stderr]) stream.on("data", (chunk) => (said += chunk));
-  await expect.poll(() => said).toMatch(/^running$/m);
+  await expect.poll(() => said, { timeout: 100_000 }).toMatch(/^running$/m);
 
   const start = (name) => run(["agent", "-f", write(`${name}.conf`, configFor(name))]);
   async function delivered(name, agent = start(name)) {

@@ -18,9 +18,9 @@ export async function startZooKeeper(keys = {}) {
     log: "",
     async start() {
       server.log = "";
-      child = spawn("java", zookeeperServer(directory, port, keys), { stdio: ["ignore", "pipe", "inherit"] });
+      child = spawn("java", zookeeperServer(directory, port, keys), { stdio: ["ignore", "ignore", "pipe"] });
       exited = once(child, "close");
-      child.stdout.on("data", (chunk) => (server.log += chunk));
+      child.stderr.on("data", (chunk) => (server.log += chunk));
       // It logs this once it serves clients.
       await vi.waitUntil(() => server.log.includes("Using checkIntervalMs"), { timeout: 60_000 });
     },

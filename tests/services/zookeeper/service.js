@@ -23,17 +23,7 @@ export function zookeeperServer(directory, port, keys = {}) {
       .map(([key, value]) => `${key}=${value}\n`)
       .join(""),
   );
-  writeFileSync(
-    join(directory, "logback.xml"),
-    `<configuration><appender name="out" class="ch.qos.logback.core.ConsoleAppender"><encoder><pattern>%level %msg%n</pattern></encoder></appender>
-<root level="INFO"><appender-ref ref="out"/></root></configuration>`,
-  );
-  return withJars(
-    HOME,
-    `-Dlogback.configurationFile=${join(directory, "logback.xml")}`,
-    "org.apache.zookeeper.server.ZooKeeperServerMain",
-    join(directory, "zoo.cfg"),
-  );
+  return withJars(HOME, "org.apache.zookeeper.server.ZooKeeperServerMain", join(directory, "zoo.cfg"));
 }
 
 /** Arguments for `java` that run a command of ZooKeeper's own client. */
