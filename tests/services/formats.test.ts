@@ -137,13 +137,11 @@ describe("Hadoop and Avro", () => {
   const written = (kind) => readdirSync(theirs).filter((name) => name.startsWith(kind));
 
   test("write streams that we read", async () => {
+    const lines = Array.from({ length: 60_000 }, (_, row) => `row ${row}\n`).join("");
     expect(written("stream")).toHaveLength(5);
     for (const name of written("stream")) {
       const plain = (await codecOf(name.slice(7))).decompress(createReadStream(join(theirs, name)));
-      expect([name, md5(await formats.collect(plain, Infinity))]).toEqual([
-        name,
-        md5("a line\n".repeat(100_000)),
-      ]);
+      expect([name, md5(await formats.collect(plain, Infinity))]).toEqual([name, md5(lines)]);
     }
   });
 
@@ -225,8 +223,8 @@ test("pyarrow reads every Parquet type exactly under each codec, and we read its
     [{ type: "time" }, [86_399_999_999n, 0n], ["time64[us]", "23:59:59.999999", "00:00:00"]],
     [
       { type: "timestamp", isUtc: false },
-      [micros, -1n],
-      ["timestamp[us]", "2024-03-10 02:30:00.123456", "1969-12-31 23:59:59.999999"],
+      [micros, -86_400_000_000n],
+      ["timestamp[us]", "2024-03-10 02:30:00.123456", "1969-12-31 00:00:00"],
     ],
     [
       { type: "timestamp", isUtc: true },

@@ -7,7 +7,7 @@ import { ChunkReader, MAX_BLOCK_BYTES } from "./chunk-reader.ts";
 export interface RawCodec {
   /** For errors. */
   readonly name: string;
-  /** The most plain bytes whose compressed form is sure to fit the 256 KiB that Hadoop's reader has for it. */
+  /** The most plain bytes whose compressed form is sure to fit the buffer of Hadoop's reader. */
   readonly chunkBytes: number;
   compress(plain: Buffer): Promise<Uint8Array>;
   /** Throws rather than give more than `maxBytes`. */

@@ -14,7 +14,7 @@ async function* decompress(file: Chunks): AsyncGenerator<Buffer> {
   const stream = unbzip2();
   stream.on("data", (plain: Buffer) => ready.push(plain));
   stream.on("error", (cause) => {
-    throw new Error("the bzip2 data is damaged or cut short", { cause });
+    throw new Error("the bzip2 data is damaged, cut short or in randomised blocks", { cause });
   });
   let isEmpty = true;
   for await (const chunk of file) {

@@ -3,8 +3,8 @@
 import { crc32 } from "node:zlib";
 import { compressedBytesAtMost, compressInto } from "./lzo1x.ts";
 
-/** The most plain bytes whose compressed form is sure to fit the 256 KiB that Hadoop's reader has for it. */
-export const CHUNK_BYTES = 245_693;
+/** The most plain bytes whose compressed form is sure to fit the 64 KiB that some of Hadoop's readers have for it. */
+export const CHUNK_BYTES = 61_373;
 const HEAD_BYTES = 12;
 
 /** Blocks of an lzop file: the plain size, the stored size, the CRC-32 of the plain bytes, and the data. */

@@ -91,7 +91,9 @@ public class Formats {
   static void write(File directory, String name, CompressionCodec codec) throws IOException {
     try (OutputStream out = codec.createOutputStream(new FileOutputStream(new File(directory, "stream-" + name)))) {
       // One write that is larger than the codec's buffer makes a block of several chunks.
-      out.write("a line\n".repeat(100_000).getBytes(StandardCharsets.UTF_8));
+      StringBuilder lines = new StringBuilder();
+      for (int row = 0; row < 60_000; row++) lines.append("row " + row + "\n");
+      out.write(lines.toString().getBytes(StandardCharsets.UTF_8));
     }
     for (SequenceFile.CompressionType type : SequenceFile.CompressionType.values()) {
       try (var writer = SequenceFile.createWriter(CONF,
