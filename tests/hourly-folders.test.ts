@@ -30,3 +30,26 @@ test("the example files web logs under the hour of each request", { timeout: 60_
     "day=2024-03-05/hour=00/access.N.gz": second,
   });
 });
+
+test("more folders than the process may open files do not stop it", { timeout: 120_000 }, async () => {
+  const space = workspace();
+  const hours = Array.from(
+    { length: 300 },
+    (_, hour) => `${10 + (hour % 15)}/Mar/2024:${String(Math.floor(hour / 15)).padStart(2, "0")}`,
+  );
+  for (const folder of ["logs", "out"]) mkdirSync(space.at(folder));
+  space.write("logs/access.log", hours.map((hour) => `[${hour}:00:00 +0000]\n`).join(""));
+  const names = () =>
+    readdirSync(space.at("out"), { recursive: true, encoding: "utf8" }).filter((name) =>
+      name.includes(".gz"),
+    );
+
+  const agent = space.run(["agent", "-f", EXAMPLE, `-Ddir=${space.at()}`], {}, [
+    "sh",
+    "-c",
+    'ulimit -n 256; exec "$@"',
+    "sh",
+  ]);
+  await expect.poll(names, { timeout: 90_000 }).toHaveLength(300);
+  expect([await agent.stop(), agent.stderr]).toEqual([0, expect.not.stringContaining("EMFILE")]);
+});

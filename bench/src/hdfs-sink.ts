@@ -21,7 +21,7 @@ import type { Settings } from "./workloads/workload.ts";
 
 const MIB = 1024 * 1024;
 const BLOCKS_AT_ONCE = 3;
-const LINES = { codecs: 2_000_000, folders: 1_000_000 };
+const LINES = { codecs: 2_000_000, folders: 300_000 };
 
 const [mode, ...chosen] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "millrace-bench-"));
@@ -54,8 +54,8 @@ async function runAgent(input: LineFile, path: string, keys: Settings) {
   };
 }
 
-async function timeCodec(codec: Codec, plain: Buffer): Promise<number> {
-  const lanes = (job: () => Promise<unknown>) => Promise.all(Array.from({ length: BLOCKS_AT_ONCE }, job));
+async function timeCodec(codec: Codec, plain: Buffer, atOnce: number): Promise<number> {
+  const lanes = (job: () => Promise<unknown>) => Promise.all(Array.from({ length: atOnce }, job));
   await lanes(() => codec.compress(plain.subarray(0, MIB)));
   const began = performance.now();
   let at = 0;
@@ -72,7 +72,8 @@ async function measureCodecs(names: string[]): Promise<object[]> {
   const rows = [];
   for (const type of names) {
     const codec = (await configure(new Registry({ packages }), "codec", { type })).create({} as Context);
-    const alone = await timeCodec(codec, plain);
+    const alone = await timeCodec(codec, plain, BLOCKS_AT_ONCE);
+    const single = 4 * (await timeCodec(codec, plain.subarray(0, plain.length / 4), 1));
     const keys = { "sinks.k.hdfs.fileType": "CompressedStream", "sinks.k.hdfs.codeC": type };
     const { seconds, peakMiB, files } = await runAgent(input, "", keys);
     let checksum = 0;
@@ -82,6 +83,7 @@ async function measureCodecs(names: string[]): Promise<object[]> {
     if (checksum !== crc32(plain)) throw new Error(`the ${type} output differs from the input`);
     rows.push({
       codec: type,
+      "one thread, MiB/s": Math.round(input.bytes / MIB / single),
       "alone, MiB/s": Math.round(input.bytes / MIB / alone),
       "sink, MiB/s": Math.round(input.bytes / MIB / seconds),
       "% of alone": Math.round((100 * alone) / seconds),
@@ -110,9 +112,11 @@ async function measureFolders(): Promise<object[]> {
   const rows = [];
   for (const [order, folderOf] of Object.entries(orders)) {
     for (const folders of chosen.length > 0 ? chosen.map(Number) : [100, 1000, 10_000]) {
+      // With fewer open files than folders, each line of this order would make a file.
+      const limit: Settings = order === "in stretches" ? {} : { "sinks.k.hdfs.maxOpenFiles": folders };
       const mark = (line: string) => `f${folderOf(Number.parseInt(line), folders)} ${line}`;
       const input = writeRewritten(join(scratch, "marked.log"), numbered, mark);
-      const { seconds, peakMiB, files } = await runAgent(input, "/%{n}", keys);
+      const { seconds, peakMiB, files } = await runAgent(input, "/%{n}", { ...keys, ...limit });
       const isMisplaced = (file: string) =>
         [...readLines([file])].some((line) => !line.startsWith(`f${basename(dirname(file))} `));
       const fault = checkOutput(input, files, false, true) ?? files.find(isMisplaced);

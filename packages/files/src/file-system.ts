@@ -32,6 +32,8 @@ interface Common extends Readable {
 /** One whose files can grow, shrink and move, such as HDFS or a disk. */
 export interface EditableFileSystem extends Common {
   readonly isObjectStore: false;
+  /** How many writers one user of it should have at a time, if it has a limit. */
+  readonly mostWriters?: number;
   /**
    * Creates missing parents too. Once it resolves the file exists, empty, and is the caller's own: of two calls for
    * one name, one fails with `EEXIST`. The name need not be durable before the first `sync`.

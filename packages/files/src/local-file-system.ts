@@ -1,4 +1,4 @@
-import { constants, createReadStream } from "node:fs";
+import { constants, createReadStream, existsSync, readFileSync } from "node:fs";
 import { lstat, open, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, makeDirectory, syncDirectory, unlessMissing } from "@millrace/core";
@@ -13,9 +13,12 @@ import {
 import { LocalWriter } from "./local-writer.ts";
 
 const READ_BYTES = 1024 * 1024;
+const LIMITS = "/proc/self/limits";
 
 export class LocalFileSystem implements EditableFileSystem {
   readonly isObjectStore = false;
+  /** The rest of the process needs descriptors too. */
+  readonly mostWriters = Math.ceil(descriptorLimit() / 4);
 
   async create(path: string, { overwrite }: CreateOptions = {}): Promise<FileWriter> {
     const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
@@ -91,4 +94,10 @@ export class LocalFileSystem implements EditableFileSystem {
   }
 
   async close(): Promise<void> {}
+}
+
+/** Known only on Linux. */
+function descriptorLimit(): number {
+  const limits = existsSync(LIMITS) ? readFileSync(LIMITS, "latin1") : "";
+  return Number(/^Max open files +(\d+)/m.exec(limits)?.[1] ?? Infinity);
 }

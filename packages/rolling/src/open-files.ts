@@ -95,7 +95,7 @@ export class OpenFiles {
   /** Gives each portion a new file. */
   async #house(portions: readonly Portion[], signal: AbortSignal): Promise<void> {
     const { seconds, idleSeconds, openFiles } = this.#plan.limits;
-    const most = openFiles || Infinity;
+    const most = Math.min(openFiles || Infinity, this.#files.mostWriters ?? Infinity);
     const step = Math.min(most, MOST_NEW_FILES);
     for (let first = 0; first < portions.length; first += step) {
       const group = portions.slice(first, first + step);
