@@ -26,7 +26,8 @@ const ROUNDS = 3;
 /** As many as a writer keeps in flight with Node's default thread pool. */
 const BARE_JOBS = 3;
 
-const [seconds = "0.3", path = "", names = "gzip,deflate,snappy,lz4,zstd,lzop,bzip2"] = process.argv.slice(2);
+const [seconds = "0.25", path = "", names = "gzip,deflate,snappy,lz4,zstd,lzop,bzip2"] =
+  process.argv.slice(2);
 const registry = new Registry({ packages: discoverPlugins([join(import.meta.dirname, "../../plugins")]) });
 const context = { create: (component) => component.create(context) } as Context;
 const serializer = async (keys: Record<string, string>) =>
@@ -71,11 +72,13 @@ async function rateOf(work: (next: () => Batch | undefined) => Promise<unknown>)
   return bytes / 1000 / (performance.now() - start);
 }
 
-const bare = (codec: Pick<Codec, "compress">) =>
+type Call = () => Promise<unknown>;
+
+const bare = (calls: ReadonlyMap<Batch, Call[]>) =>
   rateOf((next) =>
     Promise.all(
       Array.from({ length: BARE_JOBS }, async () => {
-        for (let batch; (batch = next());) await codec.compress(batch.bodies.data);
+        for (let batch; (batch = next());) await Promise.all(calls.get(batch)!.map((call) => call()));
       }),
     ),
   );
@@ -100,29 +103,62 @@ async function ratioAt(format: EventFormat, eventsPerCommit: number): Promise<st
   return ((sample.bytes + sample.length) / (await writer.end())).toFixed(1);
 }
 
+const text = await serializer({ type: "text" });
+const avroEvent = await configure(registry, "serializer", {
+  type: "avro_event",
+  compressionCodec: "deflate",
+});
+const FORMATS: Record<string, (codec: Codec) => EventFormat> = {
+  stream: (codec) => streamFormat(text, codec),
+  SequenceFile: (codec) => sequenceFileFormat("Writable", codec),
+  avro_event: (codec) => streamFormat(avroEvent.create({ create: () => codec } as unknown as Context)),
+};
+
+/** The calls that a format makes of its codec for each batch, so that they can be made again without it. */
+async function callsOf(formatOf: (codec: Codec) => EventFormat, codec: Codec): Promise<Map<Batch, Call[]>> {
+  let made: Call[] = [];
+  const spy = <Real extends Pick<Codec, "compress">>(real: Real): Real => ({
+    ...real,
+    compress: async (plain: Buffer) => (made.push(() => real.compress(plain)), []),
+  });
+  const { avro, inSequenceFile } = codec;
+  const spied = {
+    ...spy(codec),
+    avro: avro && spy(avro),
+    inSequenceFile: inSequenceFile && spy(inSequenceFile),
+  };
+  const writer = formatOf(spied).open(() => {});
+  const calls = new Map<Batch, Call[]>();
+  for (const batch of batches) {
+    calls.set(batch, (made = []));
+    await writer.write(batch);
+    await writer.flush();
+  }
+  return calls;
+}
+
 const rows: Record<string, Record<string, string>> = {};
 for (const type of names.split(",")) {
   const codec = (await configure(registry, "codec", { type })).create(context);
-  const stream = streamFormat(await serializer({ type: "text" }), codec);
-  const avro = codec.avro && streamFormat(await serializer({ type: "avro_event", compressionCodec: type }));
-  const formats = {
-    stream,
-    SequenceFile: sequenceFileFormat("Writable", codec),
-    ...(avro && { avro_event: avro }),
-  };
-  // Starts the workers and warms the compiler.
-  for (const format of Object.values(formats)) await writing(format);
-  const alone: number[] = [];
-  const shares = new Map(Object.keys(formats).map((name) => [name, [] as number[]]));
-  for (let round = 0; round < ROUNDS; round++) {
-    alone.push(await bare(codec));
-    for (const [name, format] of Object.entries(formats))
-      shares.get(name)!.push((await writing(format)) / alone.at(-1)!);
+  for (const [name, formatOf] of Object.entries(FORMATS)) {
+    if (name === "avro_event" && !codec.avro) continue;
+    const [format, calls] = [formatOf(codec), await callsOf(formatOf, codec)];
+    // Starts the workers and warms the compiler.
+    await writing(format);
+    const [alone, written]: [number[], number[]] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      alone.push(await bare(calls));
+      written.push(await writing(format));
+    }
+    const ratios: string[] = [];
+    if (name === "stream")
+      for (const events of [1, 10, 100, 10_000]) ratios.push(await ratioAt(format, events));
+    rows[`${type} ${name}`] = {
+      "codec alone, MB/s": median(alone).toFixed(0),
+      "writer, MB/s": median(written).toFixed(0),
+      share: `${((100 * median(written)) / median(alone)).toFixed(0)}%`,
+      "ratio at 1, 10, 100 events a commit, and 1 MiB": ratios.join(", "),
+    };
   }
-  const row: Record<string, string> = { "alone, MB/s": median(alone).toFixed(0) };
-  for (const [name, share] of shares) row[name] = `${(100 * median(share)).toFixed(0)}%`;
-  const ratios: string[] = [];
-  for (const events of [1, 10, 100, 10_000]) ratios.push(await ratioAt(stream, events));
-  rows[type] = { ...row, "ratio at 1, 10, 100 events a commit, and 1 MiB": ratios.join(", ") };
 }
 console.table(rows);
