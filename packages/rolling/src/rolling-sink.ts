@@ -10,6 +10,8 @@ import { UnfinishedFiles } from "./unfinished-files.ts";
 /** A file system may take a minute to get over a dead writer. New files need not wait for that. */
 const RECOVERY_WAIT_MS = 5000;
 const CLOSE_WAIT_MS = 3000;
+/** What a stop allows for closing and renaming files. It stays within systemd's patience. */
+const STOP_MS = { perFile: 20, most: 60_000 };
 
 type State = readonly FileState[];
 
@@ -35,6 +37,13 @@ export class RollingSink implements Sink<State> {
     this.uncommittedBytes = plan.uncommittedBytes;
     this.#plan = plan;
     this.#context = context;
+  }
+
+  get extraStopMs(): number {
+    return Math.min(
+      STOP_MS.most,
+      STOP_MS.perFile * ((this.#started?.open.all.size ?? 0) + this.#closed.size),
+    );
   }
 
   async start({ state, declared, willReplay }: Recovery<State>): Promise<void> {

@@ -50,7 +50,7 @@ export class SinkRunner {
   /** Commits what was written and closes the sink. After `timeoutMs` it rolls back instead. */
   async stop(timeoutMs: number): Promise<void> {
     this.#stopping.abort();
-    const timer = setTimeout(() => this.#deadline.abort(), timeoutMs);
+    const timer = setTimeout(() => this.#deadline.abort(), timeoutMs + (this.#session?.extraStopMs ?? 0));
     await this.#running;
     clearTimeout(timer);
     this.#setting.monitor.stopped();

@@ -64,6 +64,10 @@ export class SinkSession {
     });
   }
 
+  get extraStopMs(): number {
+    return this.#sink.extraStopMs ?? 0;
+  }
+
   /** It could write a batch now. */
   get isIdle(): boolean {
     const { uncommittedBytes = UNCOMMITTED_BYTES } = this.#sink;

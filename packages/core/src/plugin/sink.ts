@@ -16,6 +16,8 @@ export interface Sink<State extends Json = Json> {
    * its link busy. A memory channel holds that much on top of its capacity.
    */
   readonly uncommittedBytes?: number | undefined;
+  /** How much longer than the usual three seconds a stop may take. It is read as the stop begins. */
+  readonly extraStopMs?: number;
   start?(recovery: Recovery<State>): Promise<void> | void;
   /**
    * Never called while another is pending. Without `sync`, resolving means that the batch is delivered.
