@@ -21,7 +21,8 @@ export function letterViewOf(
 }
 
 export function componentOf(cause: Cause): string {
-  return "sink" in cause ? `sink ${cause.sink}` : `source ${cause.source}`;
+  if ("source" in cause) return `source ${cause.source}`;
+  return "sink" in cause ? `sink ${cause.sink}` : `channel ${cause.channel}`;
 }
 
 /** Text that cannot move a terminal's cursor, or reorder what is around it. */

@@ -31,6 +31,7 @@ export type { KeysOf, NestedKey } from "./plugin/keys.ts";
 export type * from "./plugin/node-tree.ts";
 export { Registry, type PluginPackage } from "./plugin/registry.ts";
 export type * from "./plugin/routing.ts";
+export type * from "./plugin/shared-channel.ts";
 export type * from "./plugin/sink.ts";
 export type * from "./plugin/source.ts";
 
@@ -91,7 +92,7 @@ export { Rehearsal, type Outcome } from "./runtime/rehearsal.ts";
 export type { TapPlace } from "./runtime/taps.ts";
 export type { Waits } from "./runtime/wait-clock.ts";
 
-export { Condition, SharedRuns, sleep, unwatched } from "./util/async.ts";
+export { Condition, SharedRuns, sleep, untilAborted, unwatched } from "./util/async.ts";
 export { Queue } from "./util/queue.ts";
 export { readWaiting } from "./util/read-waiting.ts";
 export { firstIndex } from "./util/search.ts";

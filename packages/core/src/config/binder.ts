@@ -77,7 +77,8 @@ export class Binder {
 
     this.#claim(definition.claims?.(config) ?? {}, section, reader);
     for (const [key, advice] of Object.entries(definition.advise?.(config) ?? {})) {
-      if (advice) this.#problems.warn(reader.placeOf(key), `${section.prefix}${key}: ${advice}`);
+      if (advice)
+        this.#problems.warn(reader.placeOf(key), `${section.prefix}${key.replace(".*.", ".")}: ${advice}`);
     }
     const configured: Configured<unknown, never> = {
       definition,

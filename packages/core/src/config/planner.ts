@@ -131,7 +131,7 @@ export class Planner {
     }
     this.outline.channels.push({ name, type: section.peek("type") });
     const component = await this.#binder.component("channel", section);
-    if (component && !isDrained) {
+    if (component && !isDrained && !component.definition.shared) {
       this.#problems.warn(
         section.place,
         `no sink takes from the channel ${name}, so it will fill and then hold back its sources`,

@@ -16,6 +16,7 @@ export type Shelf = (typeof SHELVES)[number];
 /** Where an event was when it could go no further, which is where a replay puts it back. */
 export type Stage =
   | { readonly sink: string; readonly channel: string }
+  | { readonly channel: string }
   | {
       readonly source: string;
       /** The interceptors that it had passed. */

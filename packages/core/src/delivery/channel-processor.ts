@@ -116,6 +116,13 @@ export class ChannelProcessor {
     return this.#put(prepared, true);
   }
 
+  /** As `SourceContext.reject`. */
+  reject(batch: Batch, reason: string): Promise<void> {
+    const { name: source, deadLetters, monitor } = this.#setting;
+    monitor.count("EventReceivedCount", batch.length);
+    return deadLetters.add("rejected", batch, { source, passed: [] }, reason, monitor);
+  }
+
   close(): void {
     for (const unlisten of this.#subscriptions) unlisten();
   }

@@ -11,6 +11,8 @@ import { bringAlong, partLedger, recordPlace, savedEventsPlace, type Place } fro
 import type { Channel } from "./channel.ts";
 import { openChannel } from "./open-channel.ts";
 import { SavingStore } from "./saving-store.ts";
+import { SharedChannel } from "./shared-channel.ts";
+import type { SharedParts } from "./shared-outlet.ts";
 import { OPTIONAL_WAITING_BYTES, weightOf } from "./sizes.ts";
 import { takeOver } from "./take-over.ts";
 
@@ -22,6 +24,7 @@ export interface ChannelRunnerSetting {
   readonly monitor: Monitor;
   /** Whether some channel of the agent is configured to use a directory. */
   readonly isClaimed: (directory: string) => boolean;
+  readonly deadLetter: SharedParts["deadLetter"];
 }
 
 interface Opened {
@@ -88,6 +91,19 @@ export class ChannelRunner {
   /** Names the sources that feed it, or null if one would not replay. `whenOpen` waits for the record. */
   setFeeders(feeders: readonly string[] | null): void {
     this.#addStep(async () => untilAborted(this.#channel?.setFeeders(feeders), this.#stopping.signal));
+  }
+
+  /** Says whether any sink takes from it. */
+  setTaken(isTaken: boolean): void {
+    this.#addStep(async () => {
+      if (this.#channel instanceof SharedChannel && !this.#stopping.signal.aborted)
+        this.#channel.setTaken(isTaken);
+    });
+  }
+
+  /** From now on only this agent's own puts add to what its sinks can take. */
+  endIntake(): void {
+    if (this.#channel instanceof SharedChannel) this.#channel.endIntake();
   }
 
   /** Resolves once it can be used, or to undefined once `signal` aborts. */
@@ -174,27 +190,42 @@ export class ChannelRunner {
   }
 
   async #open(resumed: ReadonlySet<string>): Promise<Opened> {
-    const { context, monitor, isClaimed } = this.#setting;
+    const { context, monitor, deadLetter } = this.#setting;
+    const parts = { monitor, changed: this.changed };
     try {
       const plugin = this.#component.create(context);
+      if ("shared" in plugin) {
+        const former = await this.#formerPlaces(undefined, context.stateDirectory);
+        const channel = await SharedChannel.open(
+          { ...parts, store: plugin, deadLetter },
+          context.stateDirectory,
+        );
+        return { channel, present: undefined, former, inheritance: undefined };
+      }
       const found = plugin.durable ? await plugin.findInheritance?.() : undefined;
       const inheritance = (await found?.claim()) ? found : undefined;
       const saved = savedEventsPlace(context.stateDirectory);
       const store = plugin.durable ? plugin : new SavingStore(plugin, saved.ledgerDirectory, monitor.log);
       const { directories, ledgerDirectory = context.stateDirectory } = plugin.durable ? plugin : saved;
       const present = directories && { directories, ledgerDirectory };
-      const former = (await recordPlace(context.stateDirectory, present)).filter(
-        (place) => !place.directories.some(isClaimed),
-      );
-      for (const place of former)
-        if (place.ledgerDirectory === ledgerDirectory) await partLedger(place, monitor.log);
-      const channel = await openChannel(store, ledgerDirectory, { monitor, changed: this.changed }, resumed);
+      const former = await this.#formerPlaces(present, ledgerDirectory);
+      const channel = await openChannel(store, ledgerDirectory, parts, resumed);
       return { channel, present, former, inheritance };
     } catch (error) {
       this.#hasFailed = true;
       this.changed.notify();
       throw error;
     }
+  }
+
+  async #formerPlaces(present: Place | undefined, ledgerDirectory: string): Promise<Place[]> {
+    const { context, monitor, isClaimed } = this.#setting;
+    const former = (await recordPlace(context.stateDirectory, present)).filter(
+      (place) => !place.directories.some(isClaimed),
+    );
+    for (const place of former)
+      if (place.ledgerDirectory === ledgerDirectory) await partLedger(place, monitor.log);
+    return former;
   }
 
   /** New puts wait behind what it inherits and the events of its former places, so that order holds. */

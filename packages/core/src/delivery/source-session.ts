@@ -46,6 +46,7 @@ export class SourceSession {
       signal,
       emit: (batch) => this.#started.emit(batch),
       offer: (batch, sequence, withdrawn) => this.#started.offer(batch, sequence, signal, withdrawn),
+      reject: (batch, reason) => this.#started.reject(batch, reason),
       isReady,
       ready: async () => this.#processor?.changed.until(isReady, signal),
       wake: () => {

@@ -16,6 +16,7 @@ import type {
   SinkProcessor,
   SinkProcessorContext,
 } from "./routing.ts";
+import type { SharedStore } from "./shared-channel.ts";
 import type { Serializer, Sink, SinkContext } from "./sink.ts";
 import type { Source, SourceContext } from "./source.ts";
 
@@ -28,7 +29,7 @@ export interface Kinds {
   config_filter: { instance: ConfigFilter; context: ConfigFilterContext };
   config_provider: { instance: ConfigProvider; context: ConfigProviderContext };
   node_tree: { instance: NodeTree; context: Context };
-  channel: { instance: ChannelStore; context: Context };
+  channel: { instance: ChannelStore | SharedStore; context: Context };
   sink: { instance: Sink; context: SinkContext };
   interceptor: { instance: Interceptor; context: Context };
   selector: { instance: Selector; context: SelectorContext };
@@ -51,6 +52,8 @@ export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject, Type 
   readonly config: Schema;
   /** For a source: all that it emits goes through its streams, and so comes again after a crash. */
   readonly replays?: boolean;
+  /** For a channel: it makes a `SharedStore`, so it is of use with no sink. */
+  readonly shared?: boolean;
   /** The paths, by key, that no other component may use. */
   claims?(config: z.output<Schema>): Readonly<Record<string, readonly string[] | string | undefined>>;
   /** Warnings, by key, about a config that is valid but unwise. */

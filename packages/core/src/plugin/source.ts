@@ -49,6 +49,8 @@ export interface SourceContext extends Context {
    * A batch above a channel's limits enters whole once that has any room. `signal` withdraws an offer that still waits.
    */
   offer(this: void, batch: Batch, sequence?: Sequence, signal?: AbortSignal): Promise<Receipt | undefined>;
+  /** For input that cannot be made into events: resolves once it is among the dead letters, and may be given up. */
+  reject(this: void, batch: Batch, reason: string): Promise<void>;
   /** False while enough already waits for the channels. Read no more input then. */
   isReady(this: void): boolean;
   /** Resolves once `isReady` holds or `signal` aborts. */

@@ -85,6 +85,8 @@ export class Assembly {
       ...parts,
       component: plan.component,
       isClaimed: (path) => this.#claimed.includes(path),
+      deadLetter: (batch, reason) =>
+        this.#setting.deadLetters.add("rejected", batch, { channel: plan.name }, reason, parts.monitor),
     });
     runner.changed.listen(this.#setting.onChange);
     return { ...parts, plan, runner };

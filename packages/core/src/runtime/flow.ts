@@ -85,7 +85,10 @@ export class Flow {
       const resumed = feeders.map(async (source) => ((await source.runner.opened) ? [source.plan.name] : []));
       runner.start(Promise.all(resumed).then((names) => new Set(names.flat())));
     }
-    for (const [name, { runner }] of this.#assembly.channels) runner.setFeeders(this.#replayingFeeders(name));
+    for (const [name, { runner }] of this.#assembly.channels) {
+      runner.setFeeders(this.#replayingFeeders(name));
+      runner.setTaken(this.#assembly.sinksOf(name).length > 0);
+    }
     for (const { runner } of [...sinks, ...sources]) runner.start();
     this.#deadLetters.configure(plan.deadLetterBytes);
     const log = createLogger(this.#setting.log, "agent");
@@ -146,6 +149,7 @@ export class Flow {
   ): Promise<number> {
     const sources = stop.sources.map((name) => this.#assembly.sources.get(name)!);
     const channels = stop.channels.map((name) => this.#assembly.channels.get(name)!);
+    for (const { runner } of channels) runner.endIntake();
     const isDrained = () =>
       !stop.channels.some((name) => this.#isDraining(name, ({ runner }) => !runner.isFailing));
     await this.#changed.until(isDrained, giveUpDraining, waitMs);
@@ -201,10 +205,15 @@ export class Flow {
         throw new Error(`cannot replay to the source ${cause.source}, which the config no longer has`);
       return source.runner.emitAgain(batch, cause.passed);
     }
-    const sink: SinkPlan | undefined = sinks.get(cause.sink)?.plan;
+    const sink: SinkPlan | undefined = "sink" in cause ? sinks.get(cause.sink)?.plan : undefined;
     const channel = channels.get(sink?.channel ?? cause.channel);
-    if (!channel)
-      throw new Error(`cannot replay to the sink ${cause.sink}: the config has neither it nor its channel`);
+    if (!channel) {
+      throw new Error(
+        "sink" in cause
+          ? `cannot replay to the sink ${cause.sink}: the config has neither it nor its channel`
+          : `cannot replay to the channel ${cause.channel}, which the config no longer has`,
+      );
+    }
     const receipt = channel.runner.put(batch);
     await receipt.accepted;
     return receipt;

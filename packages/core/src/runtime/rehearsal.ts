@@ -64,6 +64,7 @@ export class Rehearsal {
       signal: new AbortController().signal,
       emit,
       offer: async (batch) => emit(batch),
+      reject: refuse,
       isReady: () => true,
       ready: async () => {},
       wake() {},

@@ -1,10 +1,11 @@
-import { defineChannel, defineSink, z, type ChannelStore } from "@millrace/core";
+import { defineChannel, defineSink, Registry, z, type ChannelStore } from "@millrace/core";
 import { crash } from "./crash.ts";
 import { Faults, injectedFailure } from "./faults.ts";
 import type { CheckOptions } from "./options.ts";
 import { checkRules } from "./rules.ts";
+import { checkSharedChannel } from "./shared-channel.ts";
 import { StoreModel } from "./store-model.ts";
-import type { Trial } from "./trial.ts";
+import { pluginsOf, type Trial } from "./trial.ts";
 
 const ROUND = 20;
 /** No divisor of `ROUND`, so that takes begin and end inside entries. */
@@ -17,7 +18,9 @@ export interface ChannelCheck extends CheckOptions {
 }
 
 /** Resolves to the rules that a channel keeps, or throws a `ConformanceError` that names those it breaks. */
-export function checkChannel(options: ChannelCheck): Promise<string[]> {
+export async function checkChannel(options: ChannelCheck): Promise<string[]> {
+  const definition = await new Registry({ plugins: pluginsOf(options) }).find("channel", options.type);
+  if (definition?.shared) return checkSharedChannel(options);
   const rule = (method: keyof ChannelTrial) => (trial: Trial<"channel">) => new ChannelTrial(trial)[method]();
   return checkRules("channel", options, {
     "agrees with a model under random actions": (trial) => new StoreModel(trial, options.seed ?? 1).run(),
@@ -42,7 +45,7 @@ class ChannelTrial {
       defineChannel({
         type: "checked",
         config: z.object({}),
-        create: (_, context) => this.#wrap(trial.component.create(context)),
+        create: (_, context) => this.#wrap(trial.component.create(context) as ChannelStore),
       }),
       defineSink({
         type: "taking",

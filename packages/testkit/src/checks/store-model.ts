@@ -22,7 +22,7 @@ export class StoreModel {
   constructor(trial: Trial<"channel">, seed: number) {
     this.#trial = trial;
     this.#state = this.#seed = seed;
-    this.#store = trial.component.create(trial.context);
+    this.#store = trial.component.create(trial.context) as ChannelStore;
   }
 
   async run(): Promise<void> {
@@ -97,7 +97,7 @@ export class StoreModel {
 
   async #restart(): Promise<void> {
     await (this.#below(2) > 0 ? this.#close() : crash(this.#trial.sandbox.directory, () => this.#close()));
-    this.#store = this.#trial.component.create(this.#trial.context);
+    this.#store = this.#trial.component.create(this.#trial.context) as ChannelStore;
     await this.#open();
     await this.#readAll();
   }
