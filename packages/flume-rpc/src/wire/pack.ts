@@ -51,9 +51,15 @@ export function packedBytesAtMost(batch: Batch): number {
 
 /**
  * One buffer with `head`, the events and a zero byte, which ends both Avro's array and Thrift's arguments. With
- * `insteadOfBody`, the bodies are left out for the few bytes that it writes.
+ * `insteadOfBody`, the bodies are left out for the few bytes that it writes. `ends` is filled with where each event ends.
  */
-export function pack(head: Buffer, batch: Batch, layout: EventLayout, insteadOfBody?: WriteBody): Buffer {
+export function pack(
+  head: Buffer,
+  batch: Batch,
+  layout: EventLayout,
+  insteadOfBody?: WriteBody,
+  ends?: Uint32Array,
+): Buffer {
   const { bodies } = batch;
   const sharedPairs: Buffer[] = [];
   const varying: { name: Buffer; values: Column }[] = [];
@@ -80,6 +86,7 @@ export function pack(head: Buffer, batch: Batch, layout: EventLayout, insteadOfB
       ? insteadOfBody(bodies, row, output, at)
       : bodies.copy(row, output, length(output, at, bodies.sizeOf(row)));
     if (hasStop) output[at++] = 0;
+    if (ends) ends[row] = at;
   }
   output[at++] = 0;
   return output.subarray(0, at);
