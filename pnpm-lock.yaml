@@ -117,6 +117,9 @@ importers:
       '@millrace/plugin-json':
         specifier: workspace:^
         version: link:../../plugins/json
+      '@millrace/plugin-kafka':
+        specifier: workspace:^
+        version: link:../../plugins/kafka
       '@millrace/plugin-logger':
         specifier: workspace:^
         version: link:../../plugins/logger
