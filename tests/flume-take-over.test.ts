@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { sleep } from "@millrace/core";
-import { expect, test } from "vitest";
+import { expect, onTestFailed, test } from "vitest";
 import { FlumeWriter } from "../plugins/file-channel/test/flume-writer.ts";
 import { seeded, workspace } from "./binary.ts";
 
@@ -20,7 +20,11 @@ test("Flume's backlog comes once, in order and before new lines, across kills an
   mkdirSync(at("in"));
   write("in/app.log", "new 1\nnew 2\n");
   const expected = `${writer.pending.map(({ body }) => body).join("\n")}\nnew 1\nnew 2\n`;
-  const start = () => run(["agent", "-f", write("a.conf", CONFIG), "--drain-timeout", "0"]);
+  function start() {
+    const agent = run(["agent", "-f", write("a.conf", CONFIG), "--drain-timeout", "0"]);
+    onTestFailed(() => console.error(agent.stderr));
+    return agent;
+  }
 
   const random = seeded(6);
   const reached = [];

@@ -6,7 +6,7 @@ import type { Channel } from "./channel.ts";
 
 const RECORD_INTERVAL_MS = 1000;
 /** Puts that wait together share a sync. */
-const PUTS_IN_FLIGHT = 8;
+const PUTS_IN_FLIGHT = 32;
 
 /** Puts what another program left into a durable channel, as room allows. It may be run again after a failure. */
 export async function takeOver(

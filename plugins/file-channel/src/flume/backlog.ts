@@ -5,7 +5,7 @@ import type { Checkpoint } from "./checkpoint.ts";
 import { logIdOf, LogReader, offsetOf, PUT, TAKE, type LogFile, type Pointer } from "./log-file.ts";
 import { replay, type ReplayOptions } from "./replay.ts";
 
-const BATCH = { events: 2048, bytes: 512 * 1024 };
+const BATCH = { events: 512, bytes: 256 * 1024 };
 const MOST_READERS = 32;
 
 export interface BacklogSetting {

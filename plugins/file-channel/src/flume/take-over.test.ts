@@ -93,6 +93,20 @@ test("it is not delivered again when the ledger or some of Flume's files are rem
   expect(agent.bodies()).toEqual(["a", "b", "c", "new", "newer"]);
 });
 
+test.each([
+  ["all", (text) => text, 0],
+  ["part", (text) => JSON.stringify({ ...JSON.parse(text), position: 10, finished: [] }), 6],
+])("an earlier release's note that %s of it is taken over holds", async (_, change, left) => {
+  cpSync(fixture("crash"), at(), { recursive: true });
+  age("data/log-1", "data/log-2");
+  writeFileSync(
+    at("data/millrace-flume.json"),
+    change(readFileSync(fixture("crash-taken-over.json"), "utf8")),
+  );
+  await deliver(configOf(), "new");
+  expect(agent.bodies()).toHaveLength(left + 1);
+});
+
 test("what Flume leaves on a later run is delivered too", async () => {
   leave(["a"]);
   await deliver(configOf(), "new");
