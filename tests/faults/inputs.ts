@@ -46,6 +46,8 @@ export const rotatingLog =
     const pathOf = (index) => `${live}.${index + 1}${generations[index]}`;
     const pause = () => sleep(random() * 4);
     let deletable = 0;
+    /** What waits for the end of a rotation. */
+    let held;
     mkdirSync(at("in"));
     writeFileSync(live, "");
 
@@ -93,13 +95,16 @@ export const rotatingLog =
 
     return {
       keys: { type: "taildir", filegroups: "g", "filegroups.g": `in/${pattern}` },
-      write: (text) => appendFileSync(live, text),
+      write: (text) => (held ? held.push(text) : appendFileSync(live, text)),
       async disturb() {
         const kind = pick(random, kinds);
         if (kind === "delete" ? deletable === 0 : statSync(live).size === 0) return undefined;
+        held = [];
         await rotations[kind]();
         // Generations are told apart by their times, and the file system's clock is coarse.
         await sleep(12);
+        if (held.length > 0) appendFileSync(live, Buffer.concat(held));
+        held = undefined;
         return kind;
       },
       noteDelivered: (but = 0) => void (deletable = Math.max(0, generations.length - but)),

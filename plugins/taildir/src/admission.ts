@@ -37,6 +37,7 @@ interface Start {
 
 /** Gives a new file its stream, once it is clear how much of its content is not another stream's. */
 export class Admission {
+  streamsBegun = 0;
   readonly #parts: AdmissionParts;
   /** For an archive, the followed file whose content it repeats. */
   readonly #originals = new WeakMap<TailedFile, TailedFile>();
@@ -87,6 +88,7 @@ export class Admission {
     file.lastWarning = undefined;
     if (file.isArchive) files.markRotated(file);
     file.stream = streams.create({ position: start.position, mark: file.mark });
+    this.streamsBegun++;
   }
 
   /**

@@ -86,3 +86,21 @@ test.each(["app.log", "app.log.*"].flatMap((pattern) => seeds.map((seed) => [pat
     expect(agent.logs.filter((line) => line.startsWith("error"))).toEqual([]);
   },
 );
+
+test("a generation that comes and goes between a file event and the look at it is read in its turn", async () => {
+  append("app.log", linesOf(0));
+  await start();
+  await arrived(linesOf(0));
+  await sleep(12);
+  renameSync(at("app.log"), at("app.log.1"));
+  append("app.log.1", linesOf(1));
+  await arrived([...linesOf(0), ...linesOf(1)]);
+  await sleep(12);
+  append("app.log", linesOf(2));
+  race.beforeLook = () => {
+    race.beforeLook = undefined;
+    Array.from(rotate("rename", [""]));
+    append("app.log", linesOf(3));
+  };
+  await expectExactly([0, 1, 2, 3].flatMap(linesOf));
+});

@@ -24,6 +24,8 @@ const LONGEST_SWEEP_PAUSE_MS = 30_000;
 const START_SEARCH = { tries: 5, pauseMs: 100 };
 /** How long a round of reads may keep the event loop, and go without a look at file events. */
 const SLICE_MS = 10;
+/** Files that keep appearing must not hold up reading. */
+const MOST_LOOKS = 4;
 
 interface Opened {
   readonly saved: SavedPositions;
@@ -135,13 +137,25 @@ export class TaildirSource implements Source {
     const canRead = () => isReady() && (round.length > 0 || nextRound(files).length > 0);
     const hasWork = () => this.#watch.hasTouched || files.hasRechecks || canRead();
     while (!signal.aborted) {
-      await this.#look(opened);
+      await this.#lookUntilSettled(opened);
       if (round.length === 0) round = nextRound(files);
       const until = performance.now() + SLICE_MS;
       while (round.length > 0 && isReady() && performance.now() < until) await this.#read(round.pop()!);
       if (!isReady()) this.#wakeWhenReady();
       const dueAt = files.isUnsettled ? Math.min(this.#tickAt, this.#sweepAt) : this.#sweepAt;
       await this.#woken.until(hasWork, signal, Math.max(1, dueAt - performance.now()));
+      await yieldToEventLoop();
+    }
+  }
+
+  /** A new file may have a predecessor that was rotated away unseen, of which only file events still queued tell. */
+  async #lookUntilSettled(opened: Opened): Promise<void> {
+    for (let looks = 0; looks < MOST_LOOKS; looks++) {
+      const begun = opened.tracker.streamsBegun;
+      await this.#look(opened);
+      if (opened.tracker.streamsBegun === begun) return;
+      // The first turn may only finish a pass of the event loop that has already polled.
+      await yieldToEventLoop();
       await yieldToEventLoop();
     }
   }

@@ -47,6 +47,10 @@ export class Tracker {
     for (const file of saved.restored) (file.isRetired ? files.retired : files.lost).add(file);
   }
 
+  get streamsBegun(): number {
+    return this.#admission.streamsBegun;
+  }
+
   /** Looks at every file that is followed or should be. Says whether anything had changed. */
   async sweep(directories: readonly string[]): Promise<boolean> {
     const [files, groups] = [this.#files, this.#groups];
