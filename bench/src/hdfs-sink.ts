@@ -12,7 +12,7 @@ import { checkOutput } from "./check.ts";
 import { millrace } from "./contestants/millrace.ts";
 import { generateLines } from "./generator.ts";
 import { writeInput, writeRewritten } from "./input.ts";
-import { readLines, type LineFile } from "./lines.ts";
+import type { LineFile } from "./lines.ts";
 import { filesBelow, prepareRun } from "./trial.ts";
 import { readUsage } from "./usage.ts";
 import { localHdfsSink } from "./workloads/folders.ts";
@@ -22,10 +22,18 @@ import type { Settings } from "./workloads/workload.ts";
 const MIB = 1024 * 1024;
 const BLOCKS_AT_ONCE = 3;
 const LINES = { codecs: 2_000_000, folders: 300_000 };
+/** The order of the lines, how many folders they go to, and `hdfs.maxOpenFiles`. */
+const SPREADS = [
+  ["each in another", 500, 500],
+  ["in stretches", 1000, 500],
+  ["in stretches", 10_000, 500],
+  ["in stretches", 10_000, 5000],
+] as const;
 
 const [mode, ...chosen] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "millrace-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 const linesOf = (count: number) => writeInput(join(scratch, "input.log"), generateLines(1), count);
 
 /** Runs the agent until it has written all of the input below `path`. */
@@ -39,6 +47,7 @@ async function runAgent(input: LineFile, path: string, keys: Settings) {
   const [program, ...args] = millrace.command(join(stateDir, "agent.conf"), place);
   const log = openSync(join(stateDir, "agent.log"), "w");
   const agent = spawn(program, args, { stdio: [openSync(input.path, "r"), log, log] });
+  process.prependListener("exit", () => agent.kill("SIGKILL"));
   let ended: number | undefined;
   agent.on("exit", () => (ended = performance.now()));
 
@@ -110,20 +119,19 @@ async function measureFolders(): Promise<object[]> {
     "sources.s.interceptors.x.serializers.n.name": "n",
   };
   const rows = [];
-  for (const [order, folderOf] of Object.entries(orders)) {
-    for (const folders of chosen.length > 0 ? chosen.map(Number) : [100, 1000, 10_000]) {
-      // With fewer open files than folders, each line of this order would make a file.
-      const limit: Settings = order === "in stretches" ? {} : { "sinks.k.hdfs.maxOpenFiles": folders };
-      const mark = (line: string) => `f${folderOf(Number.parseInt(line), folders)} ${line}`;
-      const input = writeRewritten(join(scratch, "marked.log"), numbered, mark);
-      const { seconds, peakMiB, files } = await runAgent(input, "/%{n}", { ...keys, ...limit });
-      const isMisplaced = (file: string) =>
-        [...readLines([file])].some((line) => !line.startsWith(`f${basename(dirname(file))} `));
-      const fault = checkOutput(input, files, false, true) ?? files.find(isMisplaced);
-      if (fault) throw new Error(`wrong output over ${folders} folders: ${fault}`);
-      const rate = Math.round(input.lines / seconds);
-      rows.push({ order, folders, files: files.length, "events/s": rate, "peak MiB": peakMiB });
-    }
+  for (const [order, folders, maxOpenFiles] of SPREADS) {
+    const mark = (line: string) => `f${orders[order](Number.parseInt(line), folders)} ${line}`;
+    const input = writeRewritten(join(scratch, "marked.log"), numbered, mark);
+    const limit = { "sinks.k.hdfs.maxOpenFiles": maxOpenFiles };
+    const { seconds, peakMiB, files } = await runAgent(input, "/%{n}", { ...keys, ...limit });
+    const isMisplaced = (file: string) =>
+      !new RegExp(`^(f${basename(dirname(file))} .*\\n)+$`).test(readFileSync(file, "latin1"));
+    const joined = join(scratch, "joined.log");
+    writeFileSync(joined, Buffer.concat(files.map((file) => readFileSync(file))));
+    const fault = checkOutput(input, [joined], false, true) ?? files.find(isMisplaced);
+    if (fault) throw new Error(`wrong output over ${folders} folders: ${fault}`);
+    const rate = Math.round(input.lines / seconds);
+    rows.push({ order, folders, maxOpenFiles, files: files.length, "events/s": rate, "peak MiB": peakMiB });
   }
   return rows;
 }

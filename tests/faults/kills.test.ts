@@ -4,7 +4,7 @@ import { killRepeatedly } from "./kills.ts";
 import { ROUTES } from "./routes.ts";
 
 /** Between them, these have every source, channel and sink. The soak takes all routes. */
-const QUICK = ["taildir-replicated", "taildir-avro", "spooldir-memory", "spooldir-file"];
+const QUICK = ["taildir-replicated", "taildir-avro", "spooldir-memory", "spooldir-file", "taildir-hdfs"];
 
 test.each(QUICK.map((name, index) => [name, index + 1]))(
   "%s gives each line once, in order and whole, across kills",

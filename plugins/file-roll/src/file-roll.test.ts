@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { sleep } from "@millrace/core";
+import { Column, definePlugin, defineSerializer, sleep, z } from "@millrace/core";
+import { avroWriter, converting, readAvro } from "@millrace/formats";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import plugin from "./index.ts";
@@ -47,6 +48,31 @@ test("rolltime names a file by the local time, and passes over a name that is ta
   await start("sink.pathManager = ROLLTIME\nsink.serializer = header_and_text");
   await agent.emit([{ headers: { k: "v" }, body: "a" }]).safe;
   expect(files()).toEqual({ "20240305070809-1": "another's\n", "20240305070809-2": "{k=v} a\n" });
+});
+
+test("a serializer that frames its files has them cut back to whole blocks", async () => {
+  const framed = defineSerializer({
+    type: "framed",
+    config: z.object({}),
+    create: () => ({
+      serialize: () => [],
+      open: (output) =>
+        converting(avroWriter(output, { schema: '"null"' }), ({ length }) => Column.repeat("", length)),
+    }),
+  });
+  await agent.dispose();
+  agent = new TestAgent({ plugins: [plugin, definePlugin({ components: [framed] })] });
+  await start("sink.serializer = framed");
+  await agent.emit(["a", "b"]).safe;
+  (await spyOn("datasync")).mockRejectedValueOnce(new Error("EIO"));
+  await agent.emit(["c"]).safe;
+  await agent.stop();
+  const counts = [];
+  for (const name of Object.keys(files())) {
+    for await (const records of (await readAvro([readFileSync(out(name))])).blocks)
+      counts.push(records.length);
+  }
+  expect([counts, Object.keys(files()).length]).toEqual([[2, 1], 2]);
 });
 
 test("after a failed sync the file is cut back and the events go to a new one", async () => {

@@ -9,6 +9,8 @@ interface Waiting {
   readonly weight: number;
   readonly isWhole: boolean;
   admitted: number;
+  /** It has not had to wait yet. */
+  isNew: boolean;
 }
 
 /** A channel's occupancy, and the line of batches that wait to enter it. Each takes what fits in its turn. */
@@ -42,7 +44,7 @@ export class Room {
 
   enqueue(batch: Batch, isWhole: boolean): void {
     const weight = weightOf(batch);
-    this.#line.push({ batch, weight, isWhole, admitted: 0 });
+    this.#line.push({ batch, weight, isWhole, admitted: 0, isNew: this.#line.length === 0 });
     this.#waitingWeight += weight;
   }
 
@@ -50,10 +52,13 @@ export class Room {
   admit(force: boolean): Batch | undefined {
     const waiting = this.#line.at(0);
     if (!waiting) return undefined;
-    const { batch, admitted } = waiting;
+    const { batch, admitted, isNew } = waiting;
+    waiting.isNew = false;
     const end =
       force || waiting.isWhole ? batch.length : cutPoint(batch, this.#lastThatFits(batch, admitted));
     if (end === admitted) return undefined;
+    // Refilling each gap that a slow sink leaves would cut batches ever smaller, and so slow the sink further.
+    if (end < batch.length && !isNew && this.#isOverHalfFull) return undefined;
     waiting.admitted = end;
     if (end === batch.length) {
       this.#line.shift();
@@ -68,6 +73,10 @@ export class Room {
   occupy(events: number, bytes: number): void {
     this.#events += events;
     this.#bytes += bytes;
+  }
+
+  get #isOverHalfFull(): boolean {
+    return 2 * this.#events > this.#limits.events || 2 * this.#bytes > this.#limits.bytes;
   }
 
   #lastThatFits(batch: Batch, start: number): number {
