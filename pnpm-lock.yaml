@@ -204,9 +204,18 @@ importers:
       '@millrace/formats':
         specifier: workspace:^
         version: link:../packages/formats
+      '@millrace/parquet':
+        specifier: workspace:^
+        version: link:../packages/parquet
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      hyparquet:
+        specifier: 1.31.5
+        version: 1.31.5
+      hyparquet-writer:
+        specifier: 0.17.0
+        version: 0.17.0
 
   packages/client:
     dependencies:

@@ -35,8 +35,9 @@ export interface ColumnInfo {
   readonly type: SqlType;
   /** The constant of `java.sql.Types` that the database's JDBC driver reports, if not the usual one for `type`. */
   readonly jdbcType?: number | undefined;
-  /** Of a decimal, where the column declares them. */
+  /** Of a decimal, where the column declares it. */
   readonly precision?: number | undefined;
+  /** How many fraction digits a decimal, a time or a timestamp has at most, where that is known. */
   readonly scale?: number | undefined;
 }
 

@@ -59,8 +59,7 @@ export async function findTable(
 
 /** Every user sees every lock, but a transaction's start only if it is of their role or they may read all statistics. */
 export async function readActivity(connection: Connection, table: TableName | undefined): Promise<Activity> {
-  const zone = sql`(SELECT reset_val FROM pg_settings WHERE name = 'TimeZone')`;
-  const moment = (time: Sql) => sql`${time}, ${time} AT TIME ZONE ${zone}`;
+  const moment = (time: Sql) => sql`${time}, ${time}::timestamp`;
   const momentOf = ([utc, local]: (string | null)[]): Moment | undefined =>
     utc && local ? { utc, local } : undefined;
   const [now] = await selectTexts(connection, sql`SELECT ${moment(sql`now()`)}`);

@@ -36,6 +36,7 @@ export const TYPE_NAMES: Record<SqlType, string> = {
 
 export function columnOf({ name, dataTypeID, dataTypeModifier }: FieldDef): ColumnInfo {
   const [type, jdbcType] = TYPES[dataTypeID] ?? ["text"];
+  if (type.startsWith("time")) return { name, type, scale: dataTypeModifier < 0 ? 6 : dataTypeModifier };
   if (type !== "decimal" || dataTypeModifier < 0) return { name, type, jdbcType };
   // The modifier is 4 more than the precision in its upper half, and a scale of 11 signed bits in its lower.
   const packed = dataTypeModifier - 4;

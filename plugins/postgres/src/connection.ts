@@ -23,9 +23,10 @@ import { findTable, listTables, readActivity, SNAPSHOT_READER } from "./catalogu
 import { columnOf, TYPE_NAMES } from "./columns.ts";
 import { RowTap } from "./row-tap.ts";
 import { writeRows } from "./write.ts";
+import { lacksZone, UTC_MARK } from "./zones.ts";
 
 /** These make the server's text the contract's, whatever its own settings are. */
-const SETTINGS = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET TimeZone = 'UTC';
+const SETTINGS = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO';
   SET extra_float_digits = 3; SET bytea_output = 'hex'; SET IntervalStyle = 'postgres';
   SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'`;
 const BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
@@ -179,6 +180,9 @@ export class PostgresConnection implements Connection {
 
 /** Text of no stated type takes the type of what it is compared with. */
 function parameterOf(value: Value): string | Uint8Array | null {
-  if (isTyped(value)) return value.text;
+  if (isTyped(value)) {
+    const bytes = value.type === "timestamptz" && Buffer.from(value.text);
+    return bytes && lacksZone(bytes, 0, bytes.length) ? value.text + UTC_MARK : value.text;
+  }
   return typeof value === "object" ? value : String(value);
 }

@@ -1,4 +1,5 @@
 import type { ColumnInfo, RowBlock } from "@millrace/sql-connector";
+import { lacksZone, UTC_MARK } from "./zones.ts";
 
 const [TAB, LINE_FEED, BACKSLASH] = [0x09, 0x0a, 0x5c];
 const HEX_DIGITS = Buffer.from("0123456789abcdef");
@@ -11,6 +12,7 @@ for (const [byte, letter] of ["\tt", "\nn", "\rr", "\\\\"])
 export function copyTextOf({ cells }: RowBlock, columns: readonly ColumnInfo[]): Buffer {
   const { data, starts, ends } = cells;
   const isBinary = columns.map(({ type }) => type === "binary");
+  const isZoned = columns.map(({ type }) => type === "timestamptz");
   const out = Buffer.allocUnsafe(2 * cells.bytes + 4 * cells.length);
   let to = 0;
   for (let cell = 0, column = 0; cell < starts.length; cell++) {
@@ -33,6 +35,7 @@ export function copyTextOf({ cells }: RowBlock, columns: readonly ColumnInfo[]):
         if (letter !== 0) out[to++] = BACKSLASH;
         out[to++] = letter || byte;
       }
+      if (isZoned[column] && lacksZone(data, starts[cell]!, end)) to += out.write(UTC_MARK, to, "latin1");
     }
     if (++column === columns.length) column = 0;
     out[to++] = column === 0 ? LINE_FEED : TAB;

@@ -7,12 +7,12 @@
 import type { Duplex } from "node:stream";
 import { Column } from "@millrace/core";
 import type { ColumnInfo, RowBlock } from "@millrace/sql-connector";
+import { toUtc } from "./zones.ts";
 
 const DATA_ROW = 0x44;
 const HEADER_BYTES = 5;
 /** The server sends 8 KiB at a time. */
 const BLOCK_BYTES = 256 * 1024;
-const PLUS = 0x2b;
 
 export interface RowReceiver {
   readonly columns: readonly ColumnInfo[];
@@ -94,8 +94,7 @@ function blockAt(data: Buffer, at: number, rows: number, columns: readonly Colum
     for (let cell = column; cell < starts.length; cell += width) {
       const [start, end] = [starts[cell]!, ends[cell]!];
       if (start > end) continue;
-      if (type === "binary") ends[cell] = decodeHex(data, start, end);
-      else if (data[end - 3] === PLUS) ends[cell] = end - "+00".length;
+      ends[cell] = type === "binary" ? decodeHex(data, start, end) : toUtc(data, start, end);
     }
   });
   return { columns, rows, cells: new Column(data, starts, ends) };
