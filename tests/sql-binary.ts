@@ -10,22 +10,32 @@ export const SQL_BINARY = join(import.meta.dirname, "../apps/sql/bin/millrace-sq
 
 /** A folder for one test, in which `millrace-sql` runs with `login` after the tool's name. */
 export function sqlWorkspace(login = []) {
-  const { at, write } = workspace();
-  const parts = (folder = "out") => readdirSync(at(folder)).filter((name) => name.startsWith("part-")).sort();
+  const space = workspace();
+  const { at } = space;
+  const parts = (folder = "out") =>
+    readdirSync(at(folder))
+      .filter((name) => name.startsWith("part-"))
+      .sort();
 
   function start(args, { env = {}, input = "", launcher = [] } = {}) {
     const [command, ...rest] = [...launcher, process.execPath, SQL_BINARY, ...args];
-    const child = spawn(command, rest, { cwd: at(), env: { PATH: process.env.PATH, HOME: at(), TMPDIR: at(), ...env } });
+    const child = spawn(command, rest, {
+      cwd: at(),
+      env: { PATH: process.env.PATH, HOME: at(), TMPDIR: at(), ...env },
+    });
     onTestFinished(() => void child.kill("SIGKILL"));
     child.stdin.end(input);
     const ended = Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
-    return { child, result: ended.then(([[code, signal], stdout, stderr]) => ({ code: code ?? signal, stdout, stderr })) };
+    return {
+      child,
+      result: ended.then(([[code, signal], stdout, stderr]) => ({ code: code ?? signal, stdout, stderr })),
+    };
   }
 
   const run = (args, options) => start(args, options).result;
   return {
     at,
-    write,
+    write: (name, content) => space.write(name, content),
     start,
     run,
     parts,
@@ -42,6 +52,7 @@ export function sqlWorkspace(login = []) {
       return stderr;
     },
     /** The lines of each part. */
-    lines: (folder = "out") => parts(folder).map((name) => readFileSync(at(folder, name), "utf8").split("\n").slice(0, -1)),
+    lines: (folder = "out") =>
+      parts(folder).map((name) => readFileSync(at(folder, name), "utf8").split("\n").slice(0, -1)),
   };
 }

@@ -15,7 +15,10 @@ const ONE_PART = [...ORDERS, "-m", "1"];
 async function shop(...statements) {
   const space = sqlWorkspace(LOGIN);
   async function sql(...texts) {
-    const connection = await SqliteConnection.open({ url: `jdbc:sqlite:${space.at("shop.db")}`, create: true });
+    const connection = await SqliteConnection.open({
+      url: `jdbc:sqlite:${space.at("shop.db")}`,
+      create: true,
+    });
     for (const text of texts) await execute(connection, rawSql(text));
     await connection.close();
   }
@@ -56,6 +59,12 @@ test("a value that would break its row fails, names the flag, and leaves the old
   expect(hiddenIn(at())).toEqual([]);
 });
 
+test("text that holds a zero byte or is not UTF-8 keeps its bytes", async () => {
+  const { sqoop, at } = await shop(...orders("1, CAST(x'61ff0062' AS TEXT)"));
+  await sqoop("import", ONE_PART);
+  expect(readFileSync(at("out/part-m-00000"), "latin1")).toBe("1,a\xff\0b\n");
+});
+
 test("an existing folder is refused, or added to with the next numbers", async () => {
   const { sqoop, failure, at } = await shop(...orders("1, 'a'", "2, 'b'"));
   await sqoop("import", ONE_PART);
@@ -71,11 +80,19 @@ test("an existing folder is refused, or added to with the next numbers", async (
 test("a query is split where $CONDITIONS stands, and one whose parts overlap is not published", async () => {
   const { sqoop, failure, lines, at } = await shop(...orders("1, 'a'", "2, 'b'", "3, 'c'", "4, 'd'"));
   const query = (where, folder) => [
-    ...["-e", `SELECT o.id, upper(note) FROM orders o WHERE ${where};`],
-    ...["--split-by", "o.id", "-m2", "--target-dir", folder],
+    "-e",
+    `SELECT o.id, upper(note) FROM orders o WHERE ${where};`,
+    "--split-by",
+    "o.id",
+    "-m2",
+    "--target-dir",
+    folder,
   ];
   await sqoop("import", query("$CONDITIONS", "out"));
-  expect(lines()).toEqual([["1,A", "2,B"], ["3,C", "4,D"]]);
+  expect(lines()).toEqual([
+    ["1,A", "2,B"],
+    ["3,C", "4,D"],
+  ]);
   expect(await failure("import", query("id = 1 OR id > 0 AND $CONDITIONS", "twice"))).toMatch(
     /6 rows were read where 4 were counted/,
   );
@@ -89,13 +106,22 @@ test("import-all-tables goes on past a table that fails, and the other tools sho
     "CREATE TABLE left_out (a)",
     `CREATE TABLE "../it's" (id INTEGER PRIMARY KEY)`,
   );
-  const log = await failure("import-all-tables", ["--warehouse-dir", "all", "--exclude-tables", "LEFT_OUT", "-m", "2"]);
+  const log = await failure("import-all-tables", [
+    "--warehouse-dir",
+    "all",
+    "--exclude-tables",
+    "LEFT_OUT",
+    "-m",
+    "2",
+  ]);
   expect(log).toMatch(/keyless has no primary key.*\n(.*\n)*.*1 of 3 tables failed: keyless/);
   expect(readdirSync(at("all")).sort()).toEqual(["..%2Fit's", "orders"]);
   expect(lines("all/orders")).toEqual([["1,a"]]);
   expect((await sqoop("list-tables")).stdout).toBe("../it's\nkeyless\nleft_out\norders\n");
   expect((await sqoop("eval", ["-e", "SELECT id, NULL AS n FROM orders"])).stdout).toBe(
-    ["---------------", "| id | n      | ", "---------------", "| 1  | (null) | ", "---------------\n"].join("\n"),
+    ["---------------", "| id | n      | ", "---------------", "| 1  | (null) | ", "---------------\n"].join(
+      "\n",
+    ),
   );
 });
 
@@ -111,19 +137,34 @@ test("a job remembers its last value and no password", async () => {
   expect(shown.stdout).toContain("\nincremental.last.value = 3\n");
   const stored = readFileSync(at(".local/state/millrace/sql-jobs/daily.json"), "utf8");
   expect(stored + shown.stdout + created.stderr).not.toContain("hunter22");
-  const inUrl = ["--create", "leaky", "--", "eval", "-e", "SELECT 1", "--connect", "jdbc:x://h/d?password=hunter22"];
-  expect(await failure("job", inUrl)).toBe("ERROR a job stores no password: take it out of --connect, and add --password-file\n");
+  const inUrl = [
+    "--create",
+    "leaky",
+    "--",
+    "eval",
+    "-e",
+    "SELECT 1",
+    "--connect",
+    "jdbc:x://h/d?password=hunter22",
+  ];
+  expect(await failure("job", inUrl)).toBe(
+    "ERROR a job stores no password: take it out of --connect, and add --password-file\n",
+  );
 });
 
 test("a job that was saved in format 1 runs, and one of a later format is left alone", async () => {
-  const { sqoop, failure, lines, at, write } = await shop(...orders("1, 'a'", "2, 'b'", "3, 'c' || char(10)"));
+  const { sqoop, failure, lines, at, write } = await shop(
+    ...orders("1, 'a'", "2, 'b'", "3, 'c' || char(10)"),
+  );
   cpSync(join(import.meta.dirname, "fixtures/sql-jobs-1"), at("jobs"), { recursive: true });
   write("jobs/later.json", '{"version": 2}');
   await sqoop("job", ["--job-dir", "jobs", "--exec", "new orders"]);
   expect(lines()).toEqual([["3,c"]]);
   expect(await failure("job", ["--job-dir", "jobs", "--exec", "later"])).toMatch(/format 2.*upgrade/);
   await sqoop("job", ["--job-dir", "jobs", "--delete", "later"]);
-  expect((await sqoop("job", ["--job-dir", "jobs", "--list"])).stdout).toBe("Available jobs:\n  new orders\n");
+  expect((await sqoop("job", ["--job-dir", "jobs", "--list"])).stdout).toBe(
+    "Available jobs:\n  new orders\n",
+  );
 });
 
 test("a job that is killed between publishing and saving its last value neither repeats nor skips", async () => {
@@ -134,8 +175,21 @@ test("a job that is killed between publishing and saving its last value neither 
      files.rename = (from, to) => (to.endsWith("daily.json") ? process.kill(process.pid, "SIGKILL") : rename(from, to));
      require("node:module").syncBuiltinESMExports();`,
   );
-  await sqoop("job", ["--create", "daily", "--", "import", ...LOGIN, ...ONE_PART, "--incremental", "append", "--check-column", "id"]);
-  expect((await run(["job", "--exec", "daily"], { env: { NODE_OPTIONS: `-r ${killer}` } })).code).toBe("SIGKILL");
+  await sqoop("job", [
+    "--create",
+    "daily",
+    "--",
+    "import",
+    ...LOGIN,
+    ...ONE_PART,
+    "--incremental",
+    "append",
+    "--check-column",
+    "id",
+  ]);
+  expect((await run(["job", "--exec", "daily"], { env: { NODE_OPTIONS: `-r ${killer}` } })).code).toBe(
+    "SIGKILL",
+  );
   expect(lines()).toEqual([["1,a", "2,b"]]);
   await sql("INSERT INTO orders VALUES (3, 'c')");
   await sqoop("job", ["--exec", "daily"]);
@@ -150,7 +204,14 @@ test("--merge-key replaces the rows that have changed", async () => {
   );
   await sqoop("import", ONE_PART);
   await sql("REPLACE INTO orders VALUES (2, 'new', '2021-01-01 00:00:00'), (3, NULL, '2021-01-01 00:00:00')");
-  const since = ["--incremental", "lastmodified", "--check-column", "changed", "--lastvalue", "2021-01-01 00:00:00.0"];
+  const since = [
+    "--incremental",
+    "lastmodified",
+    "--check-column",
+    "changed",
+    "--lastvalue",
+    "2021-01-01 00:00:00.0",
+  ];
   const { stderr } = await sqoop("import", [...ONE_PART, ...since, "--merge-key", "id"]);
   expect(lines().flat().sort()).toEqual([
     '1,"a,""b""",2020-01-01 00:00:00.0',
@@ -165,7 +226,14 @@ test("--hive-import runs its statements with hive, or says where they are", asyn
     "CREATE TABLE orders (id INTEGER, amount DECIMAL(12, 2), note TEXT)",
     "INSERT INTO orders VALUES (1, 2.5, NULL)",
   );
-  const hive = [...ONE_PART, "--hive-import", "--hive-table", "dw.orders", "--hive-overwrite", "--delete-target-dir"];
+  const hive = [
+    ...ONE_PART,
+    "--hive-import",
+    "--hive-table",
+    "dw.orders",
+    "--hive-overwrite",
+    "--delete-target-dir",
+  ];
   const partition = ["--hive-partition-key", "day", "--hive-partition-value", "it's"];
   const log = await failure("import", [...hive, ...partition], { env: { PATH: at() } });
   expect(readFileSync(at("out/part-m-00000"), "utf8")).toBe("1\u00012.5\u0001\\N\n");
@@ -190,8 +258,21 @@ test("codegen writes a module that compiles and reads an import", async () => {
   await sqoop("import", [...ONE_PART, "-z"]);
   await sqoop("codegen", ["--table", "orders", "--outdir", "src"]);
   const modules = join(import.meta.dirname, "../node_modules");
-  const options = ["--strict", "--target", "es2023", "--module", "preserve", "--types", "node", "--skipLibCheck"];
-  execFileSync(join(modules, ".bin/tsc"), [...options, "--typeRoots", join(modules, "@types"), "src/orders.ts"], { cwd: at() });
+  const options = [
+    "--strict",
+    "--target",
+    "es2023",
+    "--module",
+    "preserve",
+    "--types",
+    "node",
+    "--skipLibCheck",
+  ];
+  execFileSync(
+    join(modules, ".bin/tsc"),
+    [...options, "--typeRoots", join(modules, "@types"), "src/orders.ts"],
+    { cwd: at() },
+  );
   const rows = [];
   for await (const row of (await import(at("src/orders.js"))).readRows(at("out"))) rows.push(row);
   expect(rows).toEqual([

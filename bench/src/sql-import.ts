@@ -32,7 +32,8 @@ const [cases] = program.processedArgs as [Case[]];
 const { rows, runs, memoryFormat } = program.opts<{ rows: number; runs: number; memoryFormat: string }>();
 
 const root = join(import.meta.dirname, "../..");
-const service = async <Exports>(path: string) => (await import(join(root, "tests/services", path))) as Exports;
+const service = async <Exports>(path: string) =>
+  (await import(join(root, "tests/services", path))) as Exports;
 const { startPostgres } = await service<{ startPostgres: () => Promise<Postgres> }>("postgres/service.js");
 const server = await startPostgres();
 const directory = mkdtempSync(join(tmpdir(), "millrace-bench-"));
@@ -40,7 +41,12 @@ const out = join(directory, "out");
 const login = ["--connect", server.url, "--username", server.user, "--password", server.password];
 const flagsFor = (table: string) => [...login, "--table", table, "--target-dir", `file://${out}`];
 const millrace = (table: string, ...flags: string[]) =>
-  timed(process.execPath, [join(root, "apps/sql/bin/millrace-sql.js"), "import", ...flagsFor(table), ...flags]);
+  timed(process.execPath, [
+    join(root, "apps/sql/bin/millrace-sql.js"),
+    "import",
+    ...flagsFor(table),
+    ...flags,
+  ]);
 
 const RUNNERS: Record<Case, () => Promise<Timing>> = {
   psql() {
@@ -56,7 +62,8 @@ const RUNNERS: Record<Case, () => Promise<Timing>> = {
     const { sqoopImport } = await service<Sqoop>("sqoop/sqoop.js");
     return timed("java", sqoopImport(join(directory, "sqoop"), flagsFor("orders")));
   },
-  memory: () => millrace("orders_ten_times", memoryFormat, "--boundary-query", `SELECT 1, ${rows}`, "--split-by", "id"),
+  memory: () =>
+    millrace("orders_ten_times", memoryFormat, "--boundary-query", `SELECT 1, ${rows}`, "--split-by", "id"),
 };
 
 /** Text is counted here. Other formats are taken at the importer's word, which it checks against the database's. */
@@ -64,8 +71,10 @@ async function rowsWritten(name: Case, { output }: Timing): Promise<number> {
   if (!["psql", "text", "sqoop"].includes(name)) return Number(/Retrieved (\d+) records/.exec(output)?.[1]);
   let lines = 0;
   for (const file of readdirSync(out).filter((each) => each.startsWith("part-")))
-    for await (const chunk of createReadStream(join(out, file), { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>)
-      for (let at = -1; (at = chunk.indexOf(10, at + 1)) >= 0; ) lines++;
+    for await (const chunk of createReadStream(join(out, file), {
+      highWaterMark: 1 << 20,
+    }) as AsyncIterable<Buffer>)
+      for (let at = -1; (at = chunk.indexOf(10, at + 1)) >= 0;) lines++;
   return lines;
 }
 
@@ -78,7 +87,8 @@ try {
       rmSync(out, { recursive: true, force: true });
       const timing = await RUNNERS[name]();
       const written = await rowsWritten(name, timing);
-      if (written !== (name === "memory" ? 10 * rows : rows)) throw new Error(`${name} wrote ${written} rows`);
+      if (written !== (name === "memory" ? 10 * rows : rows))
+        throw new Error(`${name} wrote ${written} rows`);
       timings.get(name)!.push(timing);
       if (name === "parquet" && run === 0) library = await libraryRate(join(out, "part-m-00000.parquet"));
     }
@@ -86,20 +96,31 @@ try {
 
   const figure = (name: Case, key: Exclude<keyof Timing, "output"> = "seconds") =>
     median(timings.get(name)?.map((timing) => timing[key]) ?? []);
-  console.log(`${rows} rows, median of ${runs}\n\n| Case | Seconds | Its own CPU seconds | Peak MiB |\n|---|---|---|---|`);
+  console.log(
+    `${rows} rows, median of ${runs}\n\n| Case | Seconds | Its own CPU seconds | Peak MiB |\n|---|---|---|---|`,
+  );
   for (const name of cases)
-    console.log(`| ${name} | ${figure(name).toFixed(2)} | ${figure(name, "cpuSeconds").toFixed(2)} | ${figure(name, "peakRssMiB").toFixed(0)} |`);
+    console.log(
+      `| ${name} | ${figure(name).toFixed(2)} | ${figure(name, "cpuSeconds").toFixed(2)} | ${figure(name, "peakRssMiB").toFixed(0)} |`,
+    );
   console.log();
   const targets = [
     ["text's time over psql's", figure("text") / figure("psql"), "at most", 1.25],
     ["Avro's time over psql's", figure("avro") / figure("psql"), "at most", 3],
-    ["Parquet's rows per CPU second over its library's", rows / figure("parquet", "cpuSeconds") / library, "at least", 0.8],
+    [
+      "Parquet's rows per CPU second over its library's",
+      rows / figure("parquet", "cpuSeconds") / library,
+      "at least",
+      0.8,
+    ],
     ["Sqoop's time over text's", figure("sqoop") / figure("text"), "at least", 2],
     ["peak MiB at ten times the rows", figure("memory", "peakRssMiB"), "at most", MEMORY_TARGET_MIB],
   ] as const;
   for (const [name, value, side, limit] of targets.filter(([, value]) => !Number.isNaN(value))) {
     const isMet = side === "at most" ? value <= limit : value >= limit;
-    console.log(`- ${isMet ? "Met" : "Missed"}: ${name} is ${value.toFixed(2)}; the target is ${side} ${limit}`);
+    console.log(
+      `- ${isMet ? "Met" : "Missed"}: ${name} is ${value.toFixed(2)}; the target is ${side} ${limit}`,
+    );
   }
 } finally {
   await server.stop();

@@ -14,9 +14,14 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-const space = (url = server.url) => sqlWorkspace(["--connect", url, "--username", server.user, "--password", server.password]);
+const space = (url = server.url) =>
+  sqlWorkspace(["--connect", url, "--username", server.user, "--password", server.password]);
 const table = (name, ...flags) => ["--table", name, "--target-dir", "out", ...flags];
-const idsOf = (parts) => parts.flat().map((line) => parseInt(line)).sort((a, b) => a - b);
+const idsOf = (parts) =>
+  parts
+    .flat()
+    .map((line) => parseInt(line))
+    .sort((a, b) => a - b);
 const upTo = (last) => Array.from({ length: last }, (_, at) => at + 1);
 
 /** Runs a statement in a transaction that stays open until it is committed. */
@@ -33,8 +38,14 @@ async function relay(onBulk) {
   let isFirst = true;
   const proxy = createServer((client) => {
     const upstream = createConnection(server.port, "127.0.0.1");
-    for (const [from, to] of [[client, upstream], [upstream, client]])
-      from.on("error", () => {}).on("close", () => to.destroy()).pipe(to);
+    for (const [from, to] of [
+      [client, upstream],
+      [upstream, client],
+    ])
+      from
+        .on("error", () => {})
+        .on("close", () => to.destroy())
+        .pipe(to);
     upstream.on("data", () => {
       if (!isFirst || upstream.bytesRead < 500_000) return;
       isFirst = false;
@@ -52,7 +63,9 @@ test("the postgres connector keeps a connector's contract", async () => {
 });
 
 test("rows whose split key is NULL get a part of their own", async () => {
-  server.psql(`CREATE SCHEMA "Odd"; CREATE TABLE "Odd"."Some Null" AS SELECT n, nullif(n % 10, 0) * n AS k FROM generate_series(1, 1000) n`);
+  server.psql(
+    `CREATE SCHEMA "Odd"; CREATE TABLE "Odd"."Some Null" AS SELECT n, nullif(n % 10, 0) * n AS k FROM generate_series(1, 1000) n`,
+  );
   const { sqoop, lines } = space();
   await sqoop("import", table("some null", "--split-by", "k", "--", "--schema", "odd"));
   expect(idsOf(lines())).toEqual(upTo(1000));
@@ -60,7 +73,10 @@ test("rows whose split key is NULL get a part of their own", async () => {
 });
 
 test.each([
-  ["text that ignores case", "(CASE n % 2 WHEN 0 THEN upper(md5(n::text)) ELSE md5(n::text) END) COLLATE blind"],
+  [
+    "text that ignores case",
+    "(CASE n % 2 WHEN 0 THEN upper(md5(n::text)) ELSE md5(n::text) END) COLLATE blind",
+  ],
   ["a float", "CASE n WHEN 1 THEN 'NaN' ELSE sin(n)::real END"],
   ["ids with one far out", "CASE n WHEN 1 THEN 9223372036854775806 ELSE n END"],
   ["a UUID", "md5(n::text)::uuid"],
@@ -89,10 +105,12 @@ test("values are exact, and the same in any time zone", async () => {
   for (const TZ of ["America/New_York", "Asia/Kathmandu"]) {
     const { sqoop, lines } = space();
     await sqoop("import", table("exact", "-m", "1"), { env: { TZ } });
-    expect(lines()).toEqual([[
-      "1234567890123456789012345678.0123456789,9007199254740993,00 ff 0a,2024-03-10," +
-        '2024-03-10 02:30:00.000001,2024-03-31 01:30:00.123456,"{1,2}"',
-    ]]);
+    expect(lines()).toEqual([
+      [
+        "1234567890123456789012345678.0123456789,9007199254740993,00 ff 0a,2024-03-10," +
+          '2024-03-10 02:30:00.000001,2024-03-31 01:30:00.123456,"{1,2}"',
+      ],
+    ]);
   }
 });
 
@@ -124,9 +142,15 @@ test("a part whose connection drops is read again from the snapshot, though its 
     server.psql("UPDATE moving SET k = 80001 - k");
   });
   const { sqoop, lines } = space(url);
-  expect((await sqoop("import", table("moving", "--split-by", "k", "-m", "8"))).stderr).toMatch(/part \d was read again/);
+  expect((await sqoop("import", table("moving", "--split-by", "k", "-m", "8"))).stderr).toMatch(
+    /part \d was read again/,
+  );
   expect(idsOf(lines())).toEqual(upTo(80_000));
-  expect(lines().flat().every((line) => /^(\d+),\1,/.test(line))).toBe(true);
+  expect(
+    lines()
+      .flat()
+      .every((line) => /^(\d+),\1,/.test(line)),
+  ).toBe(true);
 });
 
 test("an interrupted import leaves nothing", async () => {
@@ -137,9 +161,12 @@ test("an interrupted import leaves nothing", async () => {
     run.child.kill("SIGINT");
   });
   const { start, at } = space();
-  run = start(["import", "--connect", url, "--username", server.user, "-P", ...table("moving", "--split-by", "k")], {
-    input: server.password,
-  });
+  run = start(
+    ["import", "--connect", url, "--username", server.user, "-P", ...table("moving", "--split-by", "k")],
+    {
+      input: server.password,
+    },
+  );
   expect(await run.result).toMatchObject({ code: 1, stderr: "ERROR interrupted\n" });
   expect(readdirSync(at())).toEqual([]);
 });
@@ -150,9 +177,15 @@ test("a password comes from a file, a terminal shows progress, and a wrong passw
   const login = ["--connect", server.url, "--username", server.user];
   const onTerminal = ["sh", "-c", 'script -qec "$*" /dev/null', "sh"];
   const file = write("password", `${server.password}\r\n`);
-  const shown = await run(["import", ...login, "--password-file", file, ...table("shown", "-m1")], { launcher: onTerminal });
+  const shown = await run(["import", ...login, "--password-file", file, ...table("shown", "-m1")], {
+    launcher: onTerminal,
+  });
   expect(shown.stdout).toMatch(/\[-+\] 0% 0 rows/);
   expect(existsSync(at("out/_SUCCESS"))).toBe(true);
-  const { stderr } = await run(["list-databases", "--connect", `${server.url}?user=${server.user}&password=wr0ng`]);
+  const { stderr } = await run([
+    "list-databases",
+    "--connect",
+    `${server.url}?user=${server.user}&password=wr0ng`,
+  ]);
   expect(stderr).toMatch(/^(?!.*wr0ng).*authentication failed/s);
 });

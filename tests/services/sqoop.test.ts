@@ -38,9 +38,16 @@ async function both(flags, ourFlags = []) {
     ...space,
     /** What `read` gives for each part, of ours and of theirs. */
     sides: (read) =>
-      Promise.all(["ours", "theirs"].map((side) => Promise.all(space.parts(side).map((name) => read(space.at(side, name)))))),
+      Promise.all(
+        ["ours", "theirs"].map((side) =>
+          Promise.all(space.parts(side).map((name) => read(space.at(side, name)))),
+        ),
+      ),
     /** What Hadoop makes of our files, with the class that Sqoop generated. */
-    shown: () => java(withSqoopJars(space.at("classes"), "org.apache.hadoop.fs.FsShell", "-text", space.at("ours/part-*"))),
+    shown: () =>
+      java(
+        withSqoopJars(space.at("classes"), "org.apache.hadoop.fs.FsShell", "-text", space.at("ours/part-*")),
+      ),
   };
 }
 
@@ -53,7 +60,14 @@ async function hexOf(blocks, columnsOf) {
 }
 
 test("text has Sqoop's parts and bytes", async () => {
-  const delimiters = ["--fields-terminated-by", "|", "--optionally-enclosed-by", '\\"', "--escaped-by", "\\\\"];
+  const delimiters = [
+    "--fields-terminated-by",
+    "|",
+    "--optionally-enclosed-by",
+    '\\"',
+    "--escaped-by",
+    "\\\\",
+  ];
   const { sides } = await both([...delimiters, "--null-string", "\\\\N", "--hive-delims-replacement", " "]);
   const [ours, theirs] = await sides((path) => readFileSync(path, "utf8"));
   expect(ours).toEqual(theirs);
@@ -66,7 +80,9 @@ test("a SequenceFile has Sqoop's records, and its generated class reads them", a
     return [keyClass, valueClass, await hexOf(blocks, ({ keys, values }) => [keys, values])];
   });
   expect(ours).toEqual(theirs);
-  expect(await shown()).toContain("2024-02-29,07:08:09,2024-03-10 02:30:00.123456,2024-03-31 01:30:00.0,0a ff 10");
+  expect(await shown()).toContain(
+    "2024-02-29,07:08:09,2024-03-10 02:30:00.123456,2024-03-31 01:30:00.0,0a ff 10",
+  );
 });
 
 test("Avro has Sqoop's schema and records, and Java reads them", async () => {
@@ -82,8 +98,28 @@ test("Avro has Sqoop's schema and records, and Java reads them", async () => {
 
 test("Arrow reads our Parquet exactly", async () => {
   const { sqoop, at } = sqlWorkspace(login);
-  await sqoop("import", ["--table", "sample", "--where", "id = 1", "-m", "1", "--as-parquetfile", "--logical-types"]);
-  expect(await pyarrow("read", at("sample/part-m-00000.parquet"))).toBe("");
+  await sqoop("import", [
+    "--table",
+    "sample",
+    "--where",
+    "id = 1",
+    "-m",
+    "1",
+    "--as-parquetfile",
+    "--logical-types",
+  ]);
+  expect(JSON.parse(await pyarrow(at("sample/part-m-00000.parquet"))).columns).toMatchObject({
+    big: ["int64", "9223372036854775807"],
+    _class: ["bool", "True"],
+    unitprice: ["decimal128(38, 10)", "-1234567890123456789012345678.0123456789"],
+    twice: ["double", "10000000.0"],
+    code: ["string", "ab "],
+    day: ["date32[day]", "2024-02-29"],
+    clock: ["time64[us]", "07:08:09"],
+    moment: ["timestamp[us]", "2024-03-10 02:30:00.123456"],
+    zoned: ["timestamp[us, tz=UTC]", "2024-03-31 01:30:00+00:00"],
+    raw: ["binary", "0aff10"],
+  });
 });
 
 test("files are created, appended and replaced on HDFS", async ({ onTestFinished }) => {
@@ -95,7 +131,12 @@ test("files are created, appended and replaced on HDFS", async ({ onTestFinished
       env: { HADOOP_CONF_DIR: cluster.confDir },
     });
   await ids("id < 5");
-  await ids("id BETWEEN 5 AND 7", "--delete-target-dir", "--compression-codec", "org.apache.hadoop.io.compress.SnappyCodec");
+  await ids(
+    "id BETWEEN 5 AND 7",
+    "--delete-target-dir",
+    "--compression-codec",
+    "org.apache.hadoop.io.compress.SnappyCodec",
+  );
   await ids("id > 7", "--append", "--target-dir", `${cluster.uri}/user/${cluster.superuser}/sample/`);
   expect(String(await cluster.fs("-text", "sample/*"))).toBe("5\n6\n7\n8\n9\n10\n");
 });

@@ -6,7 +6,10 @@ import { parquetMetadata } from "hyparquet";
 /** Rows per CPU second of the library alone, writing a file's values again from memory, in the same row groups. */
 export async function libraryRate(path: string): Promise<number> {
   const bytes = new Uint8Array(readFileSync(path));
-  const input = { length: bytes.length, read: async (start: number, end: number) => bytes.subarray(start, end) };
+  const input = {
+    length: bytes.length,
+    read: async (start: number, end: number) => bytes.subarray(start, end),
+  };
   const file = await readParquet(input, () => Promise.reject(new Error("the file should be in snappy")));
   const output = new ByteWriter();
   const writer = new ParquetWriter({ writer: output, schema: parquetMetadata(bytes.buffer).schema });

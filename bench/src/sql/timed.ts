@@ -20,10 +20,15 @@ export async function timed(command: string, args: string[], env: NodeJS.Process
   const { PATH, HOME } = process.env;
   const child = spawn(command, args, { env: { PATH, HOME, ...env }, stdio: ["ignore", "pipe", "pipe"] });
   let peakRssMiB = 0;
-  const poll = setInterval(() => (peakRssMiB = Math.max(peakRssMiB, readUsage([child.pid!]).peakRssMiB)), POLL_MS);
-  const [[code], ...texts] = await Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]).finally(
-    () => clearInterval(poll),
+  const poll = setInterval(
+    () => (peakRssMiB = Math.max(peakRssMiB, readUsage([child.pid!]).peakRssMiB)),
+    POLL_MS,
   );
+  const [[code], ...texts] = await Promise.all([
+    once(child, "exit"),
+    text(child.stdout),
+    text(child.stderr),
+  ]).finally(() => clearInterval(poll));
   const output = texts.join("");
   if (code !== 0) throw new Error(`${command} failed:\n${output.slice(-2000)}`);
   const seconds = (performance.now() - started) / 1000;

@@ -92,13 +92,8 @@ export class PostgresConnection implements Connection {
       receive(blockOf(columns, []));
     };
     connection.on("rowDescription", onColumns);
-    // Only the extended protocol refuses a text of several statements.
-    const query = {
-      text: renderSql(statement, (index) => `$${index + 1}`),
-      values: statement.values.map(parameterOf),
-      queryMode: "extended",
-    };
-    const result = this.#client.query(query);
+    const text = renderSql(statement, (index) => `$${index + 1}`);
+    const result = this.#client.query(text, statement.values.map(parameterOf));
     const finish = () => {
       isDone = true;
       changed.notify();
@@ -108,7 +103,8 @@ export class PostgresConnection implements Connection {
       for (;;) {
         while (blocks.length > 0) yield blocks.shift()!;
         connection.stream.resume();
-        if (isDone) return (await result).rowCount ?? 0;
+        // A text of several statements has a result for each.
+        if (isDone) return [await result].flat().reduce((sum, { rowCount }) => sum + (rowCount ?? 0), 0);
         await changed.until(() => isDone || blocks.length > 0);
       }
     } finally {

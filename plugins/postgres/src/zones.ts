@@ -40,7 +40,8 @@ function zoneAt(data: Buffer, at: number, end: number): number {
 
 function secondsAt(data: Buffer, at: number, end: number): number {
   let seconds = 0;
-  for (let unit = 3600; at < end; at += 3, unit /= 60) seconds += unit * (10 * (data[at]! - ZERO) + data[at + 1]! - ZERO);
+  for (let unit = 3600; at < end; at += 3, unit /= 60)
+    seconds += unit * (10 * (data[at]! - ZERO) + data[at + 1]! - ZERO);
   return seconds;
 }
 

@@ -39,6 +39,7 @@ export class SqliteConnection implements Connection {
   readonly #database: Database.Database;
   /** Those that return no rows, by their text. */
   readonly #statements = new Map<string, Database.Statement>();
+  #isUtf8 = false;
 
   static async open({ url, create }: ConnectOptions): Promise<SqliteConnection> {
     const written = url.replace(/^jdbc:sqlite:(file:)?/i, "").replace(/\?.*/s, "");
@@ -52,6 +53,7 @@ export class SqliteConnection implements Connection {
       connection = new SqliteConnection(path);
       await connection.#exec("PRAGMA synchronous = FULL");
       if (isNew && create) await connection.#exec("PRAGMA journal_mode = WAL");
+      connection.#isUtf8 = (await selectNames(connection, sql`PRAGMA encoding`))[0] === "UTF-8";
       return connection;
     } catch (error) {
       await connection?.close();
@@ -88,7 +90,7 @@ export class SqliteConnection implements Connection {
 
     let iterator: Iterator<Stored[]>;
     let rows = await this.#whenUnlocked(() => {
-      iterator = prepared.raw(true).iterate(values) as Iterator<Stored[]>;
+      iterator = this.#withTextAsBytes(statement, prepared).raw(true).iterate(values) as Iterator<Stored[]>;
       return take(iterator);
     });
     const columns = prepared.columns().map(({ name, type }, at) =>
@@ -238,10 +240,25 @@ export class SqliteConnection implements Connection {
 
   #prepare(statement: Sql): Database.Statement {
     const text = renderSql(statement, () => "?");
-    const prepared = this.#statements.get(text) ?? this.#database.prepare(text);
+    const prepared = this.#statements.get(text) ?? this.#database.prepare(checkedSingle(text));
     if (this.#statements.size >= KEPT_STATEMENTS) this.#statements.clear();
     if (!prepared.reader) this.#statements.set(text, prepared);
     return prepared;
+  }
+
+  /** The library cuts text at a zero byte, and aborts the process on text that is not UTF-8. */
+  #withTextAsBytes(query: Sql, prepared: Database.Statement): Database.Statement {
+    const text = renderSql(query, () => "?").replace(/[\s;]+$/, "");
+    if (!this.#isUtf8 || !/^\s*select\b/i.test(text)) return prepared;
+    const columns = prepared.columns().map(({ type }, at) => ({ name: `c${at}`, isStored: Boolean(type) }));
+    // An expression must stay as it is, since its values are all that tell its type.
+    const values = columns.map(({ name, isStored }) =>
+      isStored ? `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})` : name,
+    );
+    const names = columns.map(({ name }) => name);
+    return this.#database.prepare(
+      `WITH millrace(${names.join()}) AS (${text}\n) SELECT ${values.join()} FROM millrace`,
+    );
   }
 
   async #exec(text: string): Promise<void> {
@@ -263,6 +280,14 @@ export class SqliteConnection implements Connection {
   #checkOpen(): void {
     if (!this.isOpen) throw new Error("the connection is closed");
   }
+}
+
+/** SQLite would run the first of several statements, and pass over the rest. */
+function checkedSingle(text: string): string {
+  const bare = text.replace(/'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|\/\*[^]*?\*\//g, " ");
+  const isTrigger = /^\s*create\s+(temp\w*\s+)?trigger/i.test(bare);
+  if (!isTrigger && /;\s*[^\s;]/.test(bare)) throw new Error("SQLite takes one statement at a time");
+  return text;
 }
 
 function isBusy(error: unknown): boolean {

@@ -21,8 +21,16 @@ export const sqoopImport = (scratch, flags) =>
     "import",
     `-Dhadoop.tmp.dir=${scratch}`,
     `-Dmapreduce.jobtracker.staging.root.dir=${scratch}`,
+    // Without this, Sqoop on Hadoop 3 makes one part.
+    "-Dmapreduce.jobtracker.address=local",
     "-Dmapreduce.local.map.tasks.maximum=64",
     "-Dmapreduce.client.completion.pollinterval=50",
-    ...["--hadoop-mapred-home", HOME, "--bindir", scratch, "--outdir", scratch, "--skip-dist-cache"],
+    "--hadoop-mapred-home",
+    HOME,
+    "--bindir",
+    scratch,
+    "--outdir",
+    scratch,
+    "--skip-dist-cache",
     ...flags,
   );

@@ -58,7 +58,8 @@ test.each([
 ])("the password of %s is masked", (url) => expect(maskUrl(url)).toMatch(/^(?!.*(s3|cret)).*\*\*\*/));
 
 test("delimiters and null texts are read as Sqoop reads them", () => {
-  const words = "--fields-terminated-by \\001 --lines-terminated-by \\0x1e --escaped-by \\\\ --enclosed-by \\\"";
+  const words =
+    '--fields-terminated-by \\001 --lines-terminated-by \\0x1e --escaped-by \\\\ --enclosed-by \\"';
   expect(delimitersOf(parse(`${words} --null-string \\\\N --null-non-string \\N`), "output")).toEqual({
     field: "\u0001",
     line: "\u001e",
@@ -71,8 +72,15 @@ test("delimiters and null texts are read as Sqoop reads them", () => {
 });
 
 test("an options file has a word on each line, however it was saved", () => {
-  const text = "\ufeff# nightly\r\nimport\r\n\r\n--where\r\n  a = 'x' \\\r\n  AND b\r\n--null-string\r\n''\r\n";
-  expect(parseOptionsFile(decodeText(Buffer.from(text)))).toEqual(["import", "--where", "a = 'x' AND b", "--null-string", ""]);
+  const text =
+    "\ufeff# nightly\r\nimport\r\n\r\n--where\r\n  a = 'x' \\\r\n  AND b\r\n--null-string\r\n''\r\n";
+  expect(parseOptionsFile(decodeText(Buffer.from(text)))).toEqual([
+    "import",
+    "--where",
+    "a = 'x' AND b",
+    "--null-string",
+    "",
+  ]);
   expect(() => parseOptionsFile("import\n--table t")).toThrow("line 2");
   expect(() => decodeText(Buffer.from(text, "utf16le"))).toThrow("UTF-8");
 });

@@ -12,7 +12,9 @@ function write(level: string, message: string): void {
 
 /** Standard output is kept for results. */
 export const log: Logger = {
-  debug: (message) => void (isVerbose && write("DEBUG", message)),
+  debug(message) {
+    if (isVerbose) write("DEBUG", message);
+  },
   info: (message) => write("INFO", message),
   warn: (message) => write("WARN", message),
   error: (message) => write("ERROR", message),

@@ -22,7 +22,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const layoutFor = (types, flags = {}) =>
   layoutOf(
     new Arguments({ flags, properties: {} }),
-    types.map((type, at) => ({ name: `c${at}`, type, ...(type === "decimal" && { precision: 38, scale: 10 }) })),
+    types.map((type, at) => ({
+      name: `c${at}`,
+      type,
+      ...(type === "decimal" && { precision: 38, scale: 10 }),
+    })),
   );
 const reading = (read, type) => {
   const [field] = layoutFor([type]).fields;
@@ -45,26 +49,54 @@ async function throughFile(layout, cells) {
 
 test("numbers are read exactly", () => {
   const [long, double] = [reading(readLong, "long"), reading(readDouble, "double")];
-  const longs = fc.oneof(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.maxSafeInteger().map(BigInt), fc.integer().map(BigInt));
-  fc.assert(fc.property(longs, (value) => BigInt(long(String(value))) === value), SEEDED);
+  const longs = fc.oneof(
+    fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
+    fc.maxSafeInteger().map(BigInt),
+    fc.integer().map(BigInt),
+  );
+  fc.assert(
+    fc.property(longs, (value) => BigInt(long(String(value))) === value),
+    SEEDED,
+  );
   const texts = fc.oneof(fc.double().map(String), fc.stringMatching(/^-?\d{1,9}\.\d{1,9}$/));
-  fc.assert(fc.property(texts, (text) => Object.is(double(text), Number(text))), SEEDED);
-  for (const text of ["", "-", "1.5", "1x", "9223372036854775808"]) expect(() => long(text)).toThrow("c0=String");
+  fc.assert(
+    fc.property(texts, (text) => Object.is(double(text), Number(text))),
+    SEEDED,
+  );
+  for (const text of ["", "-", "1.5", "1x", "9223372036854775808"])
+    expect(() => long(text)).toThrow("c0=String");
   for (const text of ["", "-", ".", "1x"]) expect(() => double(text)).toThrow("c0=String");
 });
 
 test("times are read as JavaScript's calendar writes them, and impossible ones are refused", () => {
   const ticks = reading(readTicks, "timestamp");
   const micros = fc.bigInt(-62_135_596_800_000_000n, 253_402_300_799_999_999n);
-  fc.assert(fc.property(micros, (value) => BigInt(ticks(timeText(value, "micros", "timestamp"))) === value), SEEDED);
-  for (const text of ["0000-00-00 00:00:00", "2023-02-29 00:00:00", "infinity", "0044-03-15 00:00:00 BC", "2024-01-01 00:00:00.0000001"])
+  fc.assert(
+    fc.property(micros, (value) => BigInt(ticks(timeText(value, "micros", "timestamp"))) === value),
+    SEEDED,
+  );
+  for (const text of [
+    "0000-00-00 00:00:00",
+    "2023-02-29 00:00:00",
+    "infinity",
+    "0044-03-15 00:00:00 BC",
+    "2024-01-01 00:00:00.0000001",
+  ])
     expect(() => ticks(text)).toThrow("--map-column-java c0=String");
 });
 
 test.each([
-  ["double", "1 -0 0.001 0.0001 9999999.5 10000000 1e+21 1.50 NaN", "1.0 -0.0 0.001 1.0E-4 9999999.5 1.0E7 1.0E21 1.5 NaN"],
+  [
+    "double",
+    "1 -0 0.001 0.0001 9999999.5 10000000 1e+21 1.50 NaN",
+    "1.0 -0.0 0.001 1.0E-4 9999999.5 1.0E7 1.0E21 1.5 NaN",
+  ],
   ["boolean", "t f 1 0 7", "true false true false 7"],
-  ["timestamp", "2024-01-01T00:00:00 2024-01-01T00:00:00.120 infinity", "2024-01-01T00:00:00.0 2024-01-01T00:00:00.12 infinity"],
+  [
+    "timestamp",
+    "2024-01-01T00:00:00 2024-01-01T00:00:00.120 infinity",
+    "2024-01-01T00:00:00.0 2024-01-01T00:00:00.12 infinity",
+  ],
 ])("a %s is spelt as Java spells it", (type, cells, lines) => {
   expect(String(encoded(layoutFor([type]), cells.split(" ")))).toBe(`${lines.replaceAll(" ", "\n")}\n`);
 });
@@ -79,12 +111,20 @@ test.each([
   { "fields-terminated-by": "þ", "lines-terminated-by": "é", "escaped-by": "¬" },
 ])("any text comes back, however the file is divided, with %j", async (flags) => {
   const layout = layoutFor(["text", "text"], flags);
-  const value = fc.option(fc.string({ unit: fc.constantFrom(..."a,\"'\\\n\r\t\u0001þé¬ü "), maxLength: 5 }));
-  const property = fc.asyncProperty(fc.array(fc.tuple(value, value)), fc.integer({ min: 1, max: 9 }), async (rows, size) => {
-    const bytes = encoded(layout, rows.flat());
-    const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
-    expect(await cellsOf(decodeDelimited(chunks, layout.fields, layout.delimiters))).toEqual(rows.flat());
-  });
+  const value = fc.option(
+    fc.string({ unit: fc.constantFrom(..."a,\"'\\\n\r\t\u0001þé¬ü ".split("")), maxLength: 5 }),
+  );
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(value, value)),
+    fc.integer({ min: 1, max: 9 }),
+    async (rows, size) => {
+      const bytes = encoded(layout, rows.flat());
+      const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+        bytes.subarray(at * size, (at + 1) * size),
+      );
+      expect(await cellsOf(decodeDelimited(chunks, layout.fields, layout.delimiters))).toEqual(rows.flat());
+    },
+  );
   await fc.assert(property, SEEDED);
 });
 
@@ -133,6 +173,9 @@ test("digits are dropped only when that is asked for", async () => {
   const avro = { "as-avrodatafile": true };
   await expect(throughFile(layoutFor(["boolean"], avro), ["7"])).rejects.toThrow("c0=String");
   const lossy = layoutFor(["decimal", "timestamp"], { ...avro, "map-column-java": "c0=Integer,c1=Long" });
-  expect(await throughFile(lossy, ["12.9", "2024-01-01 00:00:00.123456"])).toEqual(["12", "2024-01-01 00:00:00.123"]);
+  expect(await throughFile(lossy, ["12.9", "2024-01-01 00:00:00.123456"])).toEqual([
+    "12",
+    "2024-01-01 00:00:00.123",
+  ]);
   expect(readFileSync(join(folder, "part"), "latin1")).toContain("local-timestamp-millis");
 });

@@ -46,6 +46,9 @@ export function layoutOf(args: Arguments, columns: readonly ColumnInfo[]): Layou
 }
 
 export async function codecOf({ codec: type, format }: Layout, context: Context): Promise<Codec | undefined> {
+  // The writer has a snappy of its own, which is slower than the plugin's.
+  if (type === undefined && format === "parquet")
+    return context.resolve("codec", "snappy").catch(() => undefined);
   if (type === undefined || type === "none") return undefined;
   try {
     const codec = await context.resolve("codec", type);

@@ -77,5 +77,12 @@ function valuesOf({ rows, cells, columns }: RowBlock, field: Field, column: numb
   const values: Value[] = [];
   for (let cell = column; cell < starts.length; cell += columns.length)
     values.push(starts[cell]! > ends[cell]! ? null : read(field, data, starts[cell]!, ends[cell]!));
-  return values;
+  return values.includes(null) ? values : packed(field, values);
+}
+
+/** Boxed numbers that wait for their group's end would outlive the young generation, and be slow to collect. */
+function packed({ storage }: Field, values: Value[]): Values {
+  if (storage === "float" || storage === "double") return new Float64Array(values as number[]);
+  const isLong = storage === "long" || storage === "millis" || storage === "micros";
+  return isLong ? new BigInt64Array(values as bigint[]) : values;
 }

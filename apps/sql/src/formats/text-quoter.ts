@@ -61,10 +61,12 @@ export class TextQuoter {
     if (this.#hiveReplacement !== undefined && field.type === "text")
       for (const delimiter of HIVE_DELIMITERS) text = replace(text, delimiter, this.#hiveReplacement);
     const passesForNull = text === this.nullTextOf(field);
-    if (this.#delimiters.isCsv)
-      return passesForNull || /[",\r\n]/.test(text) ? `"${replace(text, '"', '""')}"` : text;
+    const { isCsv } = this.#delimiters;
+    // A number stays bare, for those who have 0 stand for NULL.
+    if (isCsv && ((passesForNull && field.type === "text") || /[",\r\n]/.test(text)))
+      return `"${replace(text, '"', '""')}"`;
     if (passesForNull) this.#options.onNullLookalike?.(field.name);
-    return this.#asSqoop(field, text);
+    return isCsv ? text : this.#asSqoop(field, text);
   }
 
   #asSqoop({ name }: Pick<Field, "name">, text: string): string {

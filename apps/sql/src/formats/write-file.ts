@@ -1,4 +1,5 @@
 import type { Codec, FileOutput, FileWriter } from "@millrace/core";
+import { LocalFileSystem, type FileWriter as LocalFile, type Upload } from "@millrace/files";
 import { avroWriter, sequenceFileWriter, streamWriter } from "@millrace/formats";
 import type { RowBlock } from "@millrace/sql-connector";
 import type { Place } from "../session.ts";
@@ -7,6 +8,8 @@ import { avroSchemaOf } from "./avro-schema.ts";
 import type { Layout } from "./layout.ts";
 import { TextEncoder } from "./text-encoder.ts";
 import { WritableEncoder } from "./writable-encoder.ts";
+
+const SYNC_AHEAD_BYTES = 16 * 1024 * 1024;
 
 export interface RowWriter {
   write(block: RowBlock): Promise<void> | undefined;
@@ -28,7 +31,11 @@ export async function writeFile(
   codec: Codec | undefined,
   blocks: AsyncIterable<RowBlock>,
 ): Promise<WrittenFile> {
-  const file = await files.create(path, { overwrite: true });
+  const options = { overwrite: true };
+  const file =
+    files instanceof LocalFileSystem
+      ? syncingAhead(await files.create(path, options))
+      : await files.create(path, options);
   const lookalikes = new Set<string>();
   let writer: RowWriter | undefined;
   try {
@@ -47,6 +54,25 @@ export async function writeFile(
     await file.abort();
     throw error;
   }
+}
+
+/** Lets the disk work while rows are still being read, so that little is left for the last sync. */
+function syncingAhead(file: LocalFile): Upload {
+  let [unsynced, syncs] = [0, Promise.resolve()];
+  return {
+    write(parts) {
+      const written = file.write(parts);
+      for (const { length } of parts) unsynced += length;
+      if (unsynced >= SYNC_AHEAD_BYTES) {
+        unsynced = 0;
+        // A failure shows when the file is closed.
+        (syncs = syncs.then(() => file.sync())).catch(() => {});
+      }
+      return written;
+    },
+    close: () => syncs.then(() => file.close()),
+    abort: () => file.abort(),
+  };
 }
 
 async function openWriter(

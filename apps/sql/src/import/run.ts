@@ -65,8 +65,12 @@ async function importRows(run: Import, from: string | undefined): Promise<string
   const mergeKey = incrementalModeOf(args) === "lastmodified" ? args.list("merge-key") : undefined;
   const mergeFields = mergeKey?.map((name) => columnNamed(layout.fields, name, "merge-key"));
   const codec = await codecOf(layout, session.context);
+  if (mergeKey && args.has("append")) log.warn("with --append, --merge-key has no effect, as in Sqoop");
+  warnOfMicroseconds(layout);
   const splitKey = await findSplitKey(run);
-  const increment = args.has("incremental") ? await findIncrement(run, from, Boolean(mergeKey)) : undefined;
+  const increment = args.has("incremental")
+    ? await findIncrement(run, from, Boolean(mergeKey) && !args.has("append"))
+    : undefined;
   if (args.has("incremental") && !increment) return noNewRows(from);
 
   const folder = await staging.begin(mode);
@@ -81,7 +85,7 @@ async function importRows(run: Import, from: string | undefined): Promise<string
 
   for (const column of new Set(parts.flatMap((part) => part.nullLookalikes)))
     log.warn(
-      `a value of ${column} is the text that stands for NULL, and will be read as NULL; choose another with --null-string`,
+      `a value of ${column} is the text that stands for NULL, and will be read as NULL; choose another with --null-string or --null-non-string`,
     );
   log.info(
     `Transferred ${bytes} bytes to ${target.url} in ${((performance.now() - started) / 1000).toFixed(2)} seconds.`,
@@ -168,6 +172,14 @@ async function copyParts(
     return copied;
   }
   return session.interruptibly(() => lanes.close(), copy).finally(() => lanes.close());
+}
+
+function warnOfMicroseconds({ format, fields }: Layout): void {
+  const names = fields.filter(({ storage }) => storage === "micros").map(({ name }) => name);
+  if (names.length > 0 && (format === "avro" || format === "parquet"))
+    log.info(
+      `Times in ${names.join(", ")} are microseconds. For Sqoop's milliseconds, add --millisecond-times.`,
+    );
 }
 
 function noNewRows(lastValue: string | undefined): string | undefined {

@@ -35,7 +35,10 @@ test.each([
     writeFileSync(join(path, "part-m-00007"), "old");
     let [saved, isReported] = ["1", false];
     const contents = () =>
-      readdirSync(path).filter((name) => name.startsWith("part")).map((name) => readFileSync(join(path, name), "utf8")).sort();
+      readdirSync(path)
+        .filter((name) => name.startsWith("part"))
+        .map((name) => readFileSync(join(path, name), "utf8"))
+        .sort();
 
     async function run(files) {
       const staging = new Staging({ files, path }, "command");
@@ -56,9 +59,14 @@ test.each([
     );
     // A plain append counts as done once its journal is gone, which is the last step but one.
     const left = (mode === "append" ? readdirSync(path) : []).filter((name) => name.startsWith("."));
-    isReported = mode === "append" && saved === "2" && left.every((name) => !readdirSync(join(path, name)).includes("journal.json"));
+    isReported =
+      mode === "append" &&
+      saved === "2" &&
+      left.every((name) => !readdirSync(join(path, name)).includes("journal.json"));
     await run(dyingDisk(Infinity, isObjectStore));
     expect(contents()).toEqual(expected);
-    expect([...readdirSync(path), ...readdirSync(join(path, ".."))].filter((name) => !name.startsWith("part"))).toEqual(["_SUCCESS", "out"]);
+    expect(
+      [...readdirSync(path), ...readdirSync(join(path, ".."))].filter((name) => !name.startsWith("part")),
+    ).toEqual(["_SUCCESS", "out"]);
   }
 });

@@ -30,6 +30,7 @@ export async function modeFor(args: Arguments, { files, path, url }: Target): Pr
   if (!status) return "create";
   if (!status.isDirectory) throw new Error(`${url} is a file; give another --target-dir`);
   const incremental = incrementalModeOf(args);
+  if (args.has("append") || incremental === "append") return "append";
   if (args.has("delete-target-dir") || (incremental === "lastmodified" && args.has("merge-key"))) {
     // Without Hadoop, a path that a script meant for HDFS is a local one.
     const isPrecious = (folder: string) => (folder + sep).startsWith(resolve(path) + sep);
@@ -39,7 +40,6 @@ export async function modeFor(args: Arguments, { files, path, url }: Target): Pr
       );
     return "replace";
   }
-  if (args.has("append") || incremental === "append") return "append";
   const flags = incremental ? "--merge-key or --append" : "--append or --delete-target-dir";
   throw new Error(`the output directory ${url} already exists; add ${flags}`);
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { rawSql, rowsOf, type RowBlock } from "@millrace/sql-connector";
 import { COMMON_FLAGS } from "../cli/flags.ts";
 import { log } from "../cli/log.ts";
@@ -18,8 +19,12 @@ export const evalTool: Tool = {
     let table: Table | undefined;
     let latest: RowBlock | undefined;
     for (let step = await blocks.next(); ; step = await blocks.next()) {
-      if (step.done && !latest) return log.info(`${step.value} row(s) updated.`);
-      if (step.done) return print((table ?? (await startTable(latest!))).rule);
+      // Where a database runs several statements at once, each result has columns of its own.
+      if (latest && (step.done || !isDeepStrictEqual(step.value.columns, latest.columns))) {
+        await print((table ?? (await startTable(latest))).rule);
+        table = undefined;
+      }
+      if (step.done) return latest ? undefined : log.info(`${step.value} row(s) updated.`);
       latest = step.value;
       if (latest.rows === 0) continue;
       table ??= await startTable(latest);
