@@ -1,12 +1,17 @@
 // Our source, channel and sink against a real broker, with Java's client as the other end.
 
+import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { checkChannel, checkSink, checkSource, TestAgent } from "@millrace/testkit";
 import { afterAll, beforeAll, describe, expect, onTestFailed, onTestFinished, test } from "vitest";
 import zstd from "../../plugins/codec-zstd/dist/index.js";
 import plugin from "../../plugins/kafka/dist/index.js";
+import zookeeperPlugin from "../../plugins/zookeeper/dist/index.js";
 import { properties } from "./flume/agents.ts";
 import { numbered, startPeer } from "./kafka/peer.ts";
 import { startKafka, STORES, USER } from "./kafka/service.js";
+import { startZooKeeper } from "./zookeeper/server.ts";
+import { zookeeperCli } from "./zookeeper/service.js";
 
 const COMPRESSIONS = ["gzip", "snappy", "lz4", "zstd"];
 let kafka;
@@ -32,7 +37,7 @@ const channel = (topic, keys) =>
   properties({ type: "kafka", ...channelKeys(topic), ...keys }, "a.channels.c.");
 
 async function start(config) {
-  const agent = new TestAgent({ plugins: [plugin, zstd] });
+  const agent = new TestAgent({ plugins: [plugin, zstd, zookeeperPlugin] });
   onTestFinished(() => agent.dispose());
   onTestFailed(() => console.error(agent.logs.slice(-12).join("\n")));
   await agent.start(config);
@@ -313,6 +318,24 @@ describe("the channel", () => {
     expect(await java.values(topic)).toEqual(["ours", "theirs"]);
     expect(await agent.deadLetters()).toHaveLength(1);
   });
+});
+
+// Kafka 4 no longer registers there, so the test writes what an earlier broker would.
+test("brokers are found through zookeeperConnect", async () => {
+  const zookeeper = await startZooKeeper();
+  onTestFinished(() => zookeeper.dispose());
+  const registration = {
+    endpoints: [`OUTSIDE://${kafka.servers("SSL")}`, `INSIDE://${kafka.servers()}`],
+    listener_security_protocol_map: { OUTSIDE: "SSL", INSIDE: "PLAINTEXT" },
+  };
+  const cli = execFile("java", zookeeperCli(zookeeper.address));
+  const nodes = ["/kafka", "/kafka/brokers", "/kafka/brokers/ids", `/kafka/brokers/ids/0 '${JSON.stringify(registration)}'`];
+  cli.stdin.end(`${nodes.map((node) => `create ${node}\n`).join("")}quit\n`);
+  await once(cli, "close");
+  const topic = await java.createTopic();
+  await java.produce(topic, ["one"]);
+  const keys = { type: "kafka", zookeeperConnect: `${zookeeper.address}/kafka`, topic, groupId: topic };
+  await expectBodies(await start(properties(keys, "a.sources.r.")), ["one"]);
 });
 
 describe("security", () => {

@@ -68,7 +68,7 @@ const schema = z
   );
 
 type Config = z.output<typeof schema>;
-type Mark = { readonly topic: string; readonly partition: number; readonly token: string };
+type Mark = { readonly group: string; readonly topic: string; readonly partition: number; readonly token: string };
 
 /** Each track is a stream, whose positions are offsets. `shared` holds the member id, for use after a crash. */
 class KafkaSource implements Source {
@@ -89,13 +89,19 @@ class KafkaSource implements Source {
     const streams = await context.openStreams<Mark, string>();
     const pattern = config["kafka.topics.regex"];
     const subscription = pattern ? (topic: string) => pattern.matches(topic) : config["kafka.topics"]!;
+    const options = consumerOptions(config, context, subscription);
+    for (const stream of streams) {
+      const { group, topic } = stream.checkpoint.mark;
+      const isWanted = pattern?.matches(topic) ?? config["kafka.topics"]!.includes(topic);
+      if (group !== options.groupId || !isWanted) stream.interrupt();
+    }
     this.#consumer = new Consumer(
-      consumerOptions(config, context, subscription),
+      options,
       {
         tracks: Array.from(streams, (stream) => this.#trackOf(stream)),
         headerNames: this.#imported.map((name) => Buffer.from(name)),
         begin: (place, position, token) =>
-          this.#trackOf(streams.create({ position, mark: { ...place, token } })),
+          this.#trackOf(streams.create({ position, mark: { ...place, token, group: options.groupId } })),
         ready: context.ready,
         formerMember: streams.shared,
         joined: (memberId) => {

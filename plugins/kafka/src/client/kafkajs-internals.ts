@@ -6,7 +6,7 @@ export interface Encoder {
   writeString(value: string | null): this;
   writeInt16(value: number): this;
   writeInt32(value: number): this;
-  writeBytes(value: Buffer): this;
+  readonly buffer: Buffer;
 }
 
 export interface Decoder {
@@ -20,12 +20,17 @@ export interface Decoder {
 }
 
 export interface Exchange {
-  readonly request: { readonly apiVersion: number; encode(): Promise<Encoder> };
+  readonly request: { readonly apiKey: number; readonly apiVersion: number };
   readonly response: { decode(payload: Buffer): unknown; parse(decoded: unknown): unknown };
 }
 
 export interface Connection {
+  readonly clientId: string;
+  readonly requestQueue: RequestQueue;
   isConnected(): boolean;
+  /** Logs in again, if that is due. */
+  authenticate(): Promise<void>;
+  nextCorrelationId(): number;
   send(exchange: Exchange): Promise<unknown>;
 }
 
@@ -37,6 +42,8 @@ export interface Broker {
 
 interface RequestQueue {
   readonly pending: readonly unknown[];
+  push(request: { entry: object; expectResponse: boolean; sendRequest(): void }): void;
+  maybeThrottle(milliseconds: number): void;
   scheduleCheckPendingRequests(this: RequestQueue): void;
 }
 
@@ -49,7 +56,7 @@ interface Modules {
   "network/connectionPool": new (options: object) => Broker["connectionPool"];
   "network/requestQueue": { prototype: RequestQueue };
   "protocol/decoder": new (data: Buffer) => Decoder;
-  "protocol/encoder": new (capacity: number) => Encoder;
+  "protocol/encoder": new () => Encoder;
   "protocol/error": { createErrorFromCode(this: void, code: number): ProtocolError };
   "protocol/requests": { requests: Record<string, unknown> };
   "protocol/requests/apiKeys": Record<string, number>;

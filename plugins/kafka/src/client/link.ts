@@ -43,6 +43,10 @@ export interface FetchOptions {
   readonly isolationLevel: number;
 }
 
+export interface RecordBatch extends Place {
+  readonly data: Buffer;
+}
+
 export interface Fetched extends Place {
   readonly errorCode: number;
   readonly aborted: readonly { readonly producer: number; readonly firstOffset: number }[];
@@ -97,31 +101,36 @@ export class Link {
 
   /** Throws the first error code in the answer. Only `Metadata` leaves them there, since each concerns one topic. */
   async call<Name extends keyof Calls>(name: Name, parameters: Calls[Name][0]): Promise<Calls[Name][1]> {
-    return (await this.#send(name, parameters, (exchange) =>
-      name === "Metadata" ? unchecked(exchange) : exchange,
+    return (await this.#send(name, parameters, (exchange, connection) =>
+      connection.send(name === "Metadata" ? unchecked(exchange) : exchange),
     )) as Calls[Name][1];
   }
 
   /** Sends one record batch to each partition, and returns how each fared. */
   async produce(
-    batches: readonly (Place & { readonly data: Buffer })[],
+    batches: readonly RecordBatch[],
     acks: number,
     timeoutMs: number,
   ): Promise<(Place & { errorCode: number })[]> {
-    const encode = async () => {
-      const topics = byTopic(batches);
-      const size = batches.reduce((sum, { topic, data }) => sum + topic.length + data.length + 16, 16);
-      const encoder = new Encoder(size).writeString(null).writeInt16(acks).writeInt32(timeoutMs);
-      encoder.writeInt32(topics.length);
-      for (const { topic, partitions } of topics) {
-        encoder.writeString(topic).writeInt32(partitions.length);
-        for (const { partition, data } of partitions) encoder.writeInt32(partition).writeBytes(data);
-      }
-      return encoder;
-    };
-    const { topics } = (await this.#send("Produce", { acks }, (exchange) =>
-      unchecked({ ...exchange, request: { ...exchange.request, encode } }),
-    )) as { topics: { topicName: string; partitions: { partition: number; errorCode: number }[] }[] };
+    const { topics } = (await this.#send("Produce", { acks }, async ({ request, response }, connection) => {
+      // As `connection.send`, which would copy the batches three times.
+      await connection.authenticate();
+      if (this.#isClosed || !connection.isConnected()) throw passingError("the connection is closed");
+      const correlationId = connection.nextCorrelationId();
+      const head = new Encoder().writeInt16(request.apiKey).writeInt16(request.apiVersion).writeInt32(correlationId);
+      head.writeString(connection.clientId).writeString(null).writeInt16(acks).writeInt32(timeoutMs);
+      const sendRequest = () => {
+        this.#socket!.cork();
+        for (const piece of framed(head, batches)) this.#socket!.write(piece);
+        this.#socket!.uncork();
+      };
+      const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
+        connection.requestQueue.push({ entry: { ...request, correlationId, resolve, reject }, expectResponse: true, sendRequest });
+      });
+      const answer = (await response.decode(payload)) as { clientSideThrottleTime?: number };
+      connection.requestQueue.maybeThrottle(answer.clientSideThrottleTime ?? 0);
+      return answer;
+    })) as { topics: { topicName: string; partitions: { partition: number; errorCode: number }[] }[] };
     return flatten(topics.map(({ topicName, partitions }) => ({ topic: topicName, partitions })));
   }
 
@@ -130,7 +139,7 @@ export class Link {
     options: FetchOptions,
   ): Promise<Fetched[]> {
     const parameters = { ...options, replicaId: -1, topics: byTopic(places) };
-    const { fetched } = (await this.#send("Fetch", parameters, (exchange) => ({
+    const { fetched } = (await this.#send("Fetch", parameters, (exchange, connection) => connection.send({
       ...exchange,
       response: {
         decode: (payload) => decodeFetch(payload, exchange.request.apiVersion),
@@ -159,14 +168,14 @@ export class Link {
     }
   }
 
-  async #send(name: string, parameters: object, adapt: (exchange: Exchange) => Exchange): Promise<unknown> {
+  async #send(name: string, parameters: object, send: (exchange: Exchange, connection: Connection) => Promise<unknown>): Promise<unknown> {
     const connection = await this.#connected;
     if (this.#isClosed) throw passingError(`the connection to the broker ${this.#name} is closed`);
     const exchange = this.#broker.lookupRequest(apiKeys[name]!, requests[name])(parameters);
     if (exchange.request.apiVersion < (OLDEST[name as keyof typeof OLDEST] ?? 0))
       throw new Error(`the broker ${this.#name} is older than Kafka 0.11`);
     try {
-      return await connection.send(adapt(exchange));
+      return await send(exchange, connection);
     } catch (error) {
       if (error instanceof Error && "type" in error) throw error;
       // A request that timed out could still overtake its own retry.
@@ -178,6 +187,17 @@ export class Link {
 
 function unchecked(exchange: Exchange): Exchange {
   return { ...exchange, response: { ...exchange.response, parse: (decoded) => decoded } };
+}
+
+/** A produce request of version 3 to 7, after its size. `head` has all that comes before the topics. */
+function framed(head: Encoder, batches: readonly RecordBatch[]): Buffer[] {
+  const topics = byTopic(batches);
+  const pieces = [head.writeInt32(topics.length).buffer];
+  for (const { topic, partitions } of topics) {
+    pieces.push(new Encoder().writeString(topic).writeInt32(partitions.length).buffer);
+    for (const { partition, data } of partitions) pieces.push(new Encoder().writeInt32(partition).writeInt32(data.length).buffer, data);
+  }
+  return [new Encoder().writeInt32(pieces.reduce((sum, { length }) => sum + length, 0)).buffer, ...pieces];
 }
 
 /** Versions 4 to 11. */

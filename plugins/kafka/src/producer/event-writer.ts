@@ -74,8 +74,8 @@ export class EventWriter {
         for (const row of rows ?? batch.bodies.starts.keys()) refusals.push({ row, reason });
         continue;
       }
-      const { partitions, ...lesson } = this.#partition(batch, records, name, rows, refusals);
-      for (const [partition, own] of rowsByPartition(partitions, rows))
+      const { partitions, count, ...lesson } = this.#partition(batch, records, name, rows, refusals);
+      for (const [partition, own] of rowsByPartition(partitions, count, rows))
         parts.push({ topic: name, partition, rows: own });
       lessons.push({ topic, ...lesson });
     }
@@ -192,7 +192,7 @@ export class EventWriter {
         partitions[index] = runPartition;
       }
     }
-    return { partitions, largest, hasKeyless };
+    return { partitions, count, largest, hasKeyless };
   }
 
   /** It passes over partitions that have no leader. */
@@ -208,20 +208,18 @@ export class EventWriter {
 }
 
 function rowsByPartition(
-  partitions: Int32Array,
+  partitions: Int32Array, count: number,
   rows: readonly number[] | undefined,
 ): Map<number, Uint32Array> {
-  const counts = new Uint32Array(
-    partitions.reduce((most, partition) => Math.max(most, partition), REFUSED) + 1,
-  );
+  const counts = new Uint32Array(count);
   for (let index = 0; index < partitions.length; index++)
     if (partitions[index] !== REFUSED) counts[partitions[index]!]!++;
   const sorted = new Uint32Array(partitions.length);
   const groups = new Map<number, Uint32Array>();
   let start = 0;
-  const cursors = counts.map((count, partition) => {
-    if (count > 0) groups.set(partition, sorted.subarray(start, start + count));
-    return (start += count) - count;
+  const cursors = counts.map((size, partition) => {
+    if (size > 0) groups.set(partition, sorted.subarray(start, start + size));
+    return (start += size) - size;
   });
   for (let index = 0; index < partitions.length; index++)
     if (partitions[index] !== REFUSED) sorted[cursors[partitions[index]!]!++] = rows ? rows[index]! : index;
