@@ -216,6 +216,9 @@ importers:
       hyparquet-writer:
         specifier: 0.17.0
         version: 0.17.0
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
 
   packages/client:
     dependencies:

@@ -80,7 +80,13 @@ a.sinks.k.channel = c
   const [names, lines] = [["flume", "millrace"], numbered(200)];
   for (const name of names) space.write(`${name}.log`, `${lines.join("\n")}\n`);
   // Flume prints headers in the order of its map.
-  const linesOf = (name) => space.output(name).toString().replace(/(key=\d+), (by=\w+)/g, "$2, $1").split("\n").slice(0, -1);
+  const linesOf = (name) =>
+    space
+      .output(name)
+      .toString()
+      .replace(/(key=\d+), (by=\w+)/g, "$2, $1")
+      .split("\n")
+      .slice(0, -1);
   const expected = names.flatMap((name) => lines.map((line, index) => `{by=${name}, key=${index}} ${line}`));
   await expect.poll(() => names.flatMap(linesOf).map(String).sort()).toEqual(expected.sort());
   // Both gave each key the same partition, so each reader has both events of its keys.

@@ -329,7 +329,12 @@ test("brokers are found through zookeeperConnect", async () => {
     listener_security_protocol_map: { OUTSIDE: "SSL", INSIDE: "PLAINTEXT" },
   };
   const cli = execFile("java", zookeeperCli(zookeeper.address));
-  const nodes = ["/kafka", "/kafka/brokers", "/kafka/brokers/ids", `/kafka/brokers/ids/0 '${JSON.stringify(registration)}'`];
+  const nodes = [
+    "/kafka",
+    "/kafka/brokers",
+    "/kafka/brokers/ids",
+    `/kafka/brokers/ids/0 '${JSON.stringify(registration)}'`,
+  ];
   cli.stdin.end(`${nodes.map((node) => `create ${node}\n`).join("")}quit\n`);
   await once(cli, "close");
   const topic = await java.createTopic();

@@ -45,8 +45,17 @@ export async function bareClient(servers: string) {
     },
 
     /** Reads `count` records or a few more. Returns events per second, from the first fetch on. */
-    async consume(topic: string, count: number, maxBytesPerPartition: number, see?: (value: Buffer) => void): Promise<number> {
-      const consumer = kafka.consumer({ groupId: `bare-${topics++}`, maxBytesPerPartition, maxWaitTimeInMs: 100 });
+    async consume(
+      topic: string,
+      count: number,
+      maxBytesPerPartition: number,
+      see?: (value: Buffer) => void,
+    ): Promise<number> {
+      const consumer = kafka.consumer({
+        groupId: `bare-${topics++}`,
+        maxBytesPerPartition,
+        maxWaitTimeInMs: 100,
+      });
       await consumer.subscribe({ topic, fromBeginning: true });
       const rate = await new Promise<number>((resolve, reject) => {
         let started: number | undefined;

@@ -27,10 +27,15 @@ if (!Object.hasOwn(WORKLOADS, name)) throw new Error(`Choose one of ${Object.key
 const count = Number(lineCount);
 const root = join(import.meta.dirname, "../../..");
 const { startKafka, KAFKA_HOME } = (await import(join(root, "tests/services/kafka/service.js"))) as {
-  startKafka(this: void, options: { tune(args: string[]): string[] }): Promise<{ servers(): string; stop(): Promise<void> }>;
+  startKafka(
+    this: void,
+    options: { tune(args: string[]): string[] },
+  ): Promise<{ servers(): string; stop(): Promise<void> }>;
   KAFKA_HOME: string;
 };
-const { FLUME_KAFKA_HOME } = (await import(join(root, "tests/services/kafka/flume-kafka/jars.js"))) as { FLUME_KAFKA_HOME: string };
+const { FLUME_KAFKA_HOME } = (await import(join(root, "tests/services/kafka/flume-kafka/jars.js"))) as {
+  FLUME_KAFKA_HOME: string;
+};
 
 const directory = mkdtempSync(join(tmpdir(), "millrace-bench-"));
 const input = writeInput(join(directory, "app.log"), generateLines(1), count).path;
@@ -43,7 +48,8 @@ let places = 0;
 
 function* linesOf(file: string): Generator<Buffer> {
   const data = readFileSync(file);
-  for (let start = 0, end; (end = data.indexOf(10, start)) >= 0; start = end + 1) yield data.subarray(start, end);
+  for (let start = 0, end; (end = data.indexOf(10, start)) >= 0; start = end + 1)
+    yield data.subarray(start, end);
 }
 
 function firstLines(most: number): Buffer[] {
@@ -65,7 +71,9 @@ function newPlace(): string {
 }
 
 function report(who: string, rate: number, usage?: { cpuSeconds: number; peakRssMiB: number }): void {
-  const cost = usage ? [((usage.cpuSeconds * 1e6) / count).toFixed(2), usage.peakRssMiB.toFixed(0)] : ["", ""];
+  const cost = usage
+    ? [((usage.cpuSeconds * 1e6) / count).toFixed(2), usage.peakRssMiB.toFixed(0)]
+    : ["", ""];
   console.log(`| ${[name, who, rate.toFixed(0), ...cost].join(" | ")} |`);
 }
 
@@ -76,13 +84,27 @@ async function measure(who: Contestant, pipeline: Pipeline, progress: () => Prom
   const options = ["-n", "a", "-f", join(place, "a.conf")];
   const agent = new AgentProcess(
     who === "Flume"
-      ? ["java", "-Xmx1g", "-cp", join(FLUME_KAFKA_HOME, "lib/*"), "org.apache.flume.node.Application", ...options]
-      : [process.execPath, join(root, "apps/agent/bin/millrace.js"), "agent", ...options, "--state-dir", place],
+      ? [
+          "java",
+          "-Xmx1g",
+          "-cp",
+          join(FLUME_KAFKA_HOME, "lib/*"),
+          "org.apache.flume.node.Application",
+          ...options,
+        ]
+      : [
+          process.execPath,
+          join(root, "apps/agent/bin/millrace.js"),
+          "agent",
+          ...options,
+          "--state-dir",
+          place,
+        ],
     join(place, "log"),
   );
   const deadline = performance.now() + TIME_LIMIT_MS;
   let first: { done: number; time: number } | undefined;
-  for (let done = 0; done < 1; ) {
+  for (let done = 0; done < 1;) {
     await sleep(25);
     agent.assertRunning();
     if (performance.now() > deadline) throw new Error(`${who} reached the time limit.`);
@@ -103,8 +125,11 @@ const toTopic = (who: Contestant, topic: string, pipeline: Pipeline) =>
 async function toFiles(who: Contestant, pipelineTo: (output: string) => Pipeline) {
   const output = newPlace();
   const paths = () =>
-    readdirSync(output, { recursive: true, withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [join(entry.parentPath, entry.name)] : []));
-  const written = () => paths().reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+    readdirSync(output, { recursive: true, withFileTypes: true }).flatMap((entry) =>
+      entry.isFile() ? [join(entry.parentPath, entry.name)] : [],
+    );
+  const written = () =>
+    paths().reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
   const result = await measure(who, pipelineTo(output), () => written() / inputBytes);
   if (checksumOf(paths()) !== inputChecksum) throw new Error(`${who} gave wrong output.`);
   rmSync(output, { recursive: true });
@@ -113,15 +138,31 @@ async function toFiles(who: Contestant, pipelineTo: (output: string) => Pipeline
 
 async function fill(who: Contestant) {
   const topic = await bare.createTopic(PARTITIONS);
-  return { topic, result: await toTopic(who, topic, { source: tailing(), channel: memory, sink: stagesFor(topic).sink }) };
+  return {
+    topic,
+    result: await toTopic(who, topic, { source: tailing(), channel: memory, sink: stagesFor(topic).sink }),
+  };
 }
 
 async function perfTool(tool: string, ...args: (string | number)[]): Promise<string> {
-  const command = ["-Xmx1g", "-cp", join(KAFKA_HOME, "lib/*"), `org.apache.kafka.tools.${tool}`, ...args.map(String)];
-  return (await promisify(execFile)("java", command, { maxBuffer: 1 << 26 })).stdout.trim().split("\n").at(-1)!;
+  const command = [
+    "-Xmx1g",
+    "-cp",
+    join(KAFKA_HOME, "lib/*"),
+    `org.apache.kafka.tools.${tool}`,
+    ...args.map(String),
+  ];
+  return (await promisify(execFile)("java", command, { maxBuffer: 1 << 26 })).stdout
+    .trim()
+    .split("\n")
+    .at(-1)!;
 }
 
-async function reportBest(sizes: readonly number[], unit: string, rateAt: (size: number) => Promise<number>): Promise<void> {
+async function reportBest(
+  sizes: readonly number[],
+  unit: string,
+  rateAt: (size: number) => Promise<number>,
+): Promise<void> {
   await rateAt(sizes[0]!);
   let best = { size: 0, rate: 0 };
   for (const size of sizes) {
@@ -152,9 +193,26 @@ async function sink(): Promise<void> {
 
 async function source(filled: string): Promise<void> {
   for (const who of CONTESTANTS)
-    report(who, ...(await toFiles(who, (output) => ({ source: stagesFor(filled).source, channel: memory, sink: files(output) }))));
-  await reportBest([1 << 19, 1 << 20, 1 << 21], "bytes", (size) => bare.consume(filled, Math.min(count, 2 * BARE_LINES), size));
-  const summary = await perfTool("ConsumerPerformance", "--bootstrap-server", kafka.servers(), "--topic", filled, "--messages", count);
+    report(
+      who,
+      ...(await toFiles(who, (output) => ({
+        source: stagesFor(filled).source,
+        channel: memory,
+        sink: files(output),
+      }))),
+    );
+  await reportBest([1 << 19, 1 << 20, 1 << 21], "bytes", (size) =>
+    bare.consume(filled, Math.min(count, 2 * BARE_LINES), size),
+  );
+  const summary = await perfTool(
+    "ConsumerPerformance",
+    "--bootstrap-server",
+    kafka.servers(),
+    "--topic",
+    filled,
+    "--messages",
+    count,
+  );
   // The last column leaves out the joining of the group.
   report("ConsumerPerformance", Number(summary.split(",").at(-1)));
 }
@@ -162,7 +220,14 @@ async function source(filled: string): Promise<void> {
 async function channel(): Promise<void> {
   for (const who of CONTESTANTS) {
     const stages = stagesFor(await bare.createTopic(PARTITIONS));
-    report(who, ...(await toFiles(who, (output) => ({ source: tailing(), channel: stages.channel, sink: files(output) }))));
+    report(
+      who,
+      ...(await toFiles(who, (output) => ({
+        source: tailing(),
+        channel: stages.channel,
+        sink: files(output),
+      }))),
+    );
   }
 }
 
@@ -173,13 +238,18 @@ async function tiers(): Promise<void> {
   const stamped = { keys: { ...tailed.keys, interceptors: "i", "interceptors.i.type": "timestamp" } };
   const compressed = { keys: { ...shared.keys, "kafka.producer.compression.type": "lz4" } };
   report("edge", ...(await toTopic("Millrace", topic, { source: stamped, channel: compressed })));
-  report("collector", ...(await toFiles("Millrace", (output) => ({ channel: shared, sink: hourlyFolders(output) }))));
+  report(
+    "collector",
+    ...(await toFiles("Millrace", (output) => ({ channel: shared, sink: hourlyFolders(output) }))),
+  );
 }
 
 try {
   // This also warms the broker up.
   const { topic } = await fill("Millrace");
-  console.log("| Workload | Contestant | Events/s | CPU s per million | Peak MiB |\n| --- | --- | --- | --- | --- |");
+  console.log(
+    "| Workload | Contestant | Events/s | CPU s per million | Peak MiB |\n| --- | --- | --- | --- | --- |",
+  );
   await WORKLOADS[name as keyof typeof WORKLOADS](topic);
 } finally {
   await bare.close();

@@ -14,7 +14,11 @@ export interface Pipeline {
 }
 
 const BATCH = 10_000;
-const PRODUCER = { "kafka.producer.acks": "all", "kafka.producer.batch.size": 262_144, "kafka.producer.linger.ms": 5 };
+const PRODUCER = {
+  "kafka.producer.acks": "all",
+  "kafka.producer.batch.size": 262_144,
+  "kafka.producer.linger.ms": 5,
+};
 const CONSUMER = { "kafka.consumer.auto.offset.reset": "earliest", "kafka.consumer.max.poll.records": BATCH };
 
 export const tail = (file: string, positionFile: string): Stage => ({
@@ -45,11 +49,21 @@ export function kafkaStages(servers: string, topic: string, group: string) {
       tuning: { ...PRODUCER, flumeBatchSize: BATCH },
     },
     source: {
-      keys: { type: "org.apache.flume.source.kafka.KafkaSource", ...brokers, ...member, "kafka.topics": topic },
+      keys: {
+        type: "org.apache.flume.source.kafka.KafkaSource",
+        ...brokers,
+        ...member,
+        "kafka.topics": topic,
+      },
       tuning: { ...CONSUMER, batchSize: BATCH, batchDurationMillis: 100 },
     },
     channel: {
-      keys: { type: "org.apache.flume.channel.kafka.KafkaChannel", ...brokers, ...member, "kafka.topic": topic },
+      keys: {
+        type: "org.apache.flume.channel.kafka.KafkaChannel",
+        ...brokers,
+        ...member,
+        "kafka.topic": topic,
+      },
       tuning: { ...PRODUCER, ...CONSUMER, "kafka.pollTimeout": 50 },
     },
   } satisfies Record<string, Stage>;
@@ -60,8 +74,15 @@ export function configOf({ source, channel, sink }: Pipeline, isTuned: boolean):
     stage
       ? [
           `a.${list} = x`,
-          ...Object.entries({ ...stage.keys, ...(isTuned && stage.tuning), ...wiring }).map(([key, value]) => `a.${list}.x.${key} = ${value}`),
+          ...Object.entries({ ...stage.keys, ...(isTuned && stage.tuning), ...wiring }).map(
+            ([key, value]) => `a.${list}.x.${key} = ${value}`,
+          ),
         ]
       : [];
-  return [...section("sources", source, { channels: "x" }), ...section("channels", channel, {}), ...section("sinks", sink, { channel: "x" }), ""].join("\n");
+  return [
+    ...section("sources", source, { channels: "x" }),
+    ...section("channels", channel, {}),
+    ...section("sinks", sink, { channel: "x" }),
+    "",
+  ].join("\n");
 }

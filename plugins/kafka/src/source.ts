@@ -68,7 +68,12 @@ const schema = z
   );
 
 type Config = z.output<typeof schema>;
-type Mark = { readonly group: string; readonly topic: string; readonly partition: number; readonly token: string };
+type Mark = {
+  readonly group: string;
+  readonly topic: string;
+  readonly partition: number;
+  readonly token: string;
+};
 
 /** Each track is a stream, whose positions are offsets. `shared` holds the member id, for use after a crash. */
 class KafkaSource implements Source {

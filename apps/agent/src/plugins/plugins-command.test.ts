@@ -127,7 +127,7 @@ test("the manual's tarballs are all that the agent needs of ours", () => {
   expect(blocksOf("docs/plugins.md", "sh").join("")).toContain(`millrace-{${names.join(",")}}-*.tgz`);
 });
 
-test.each(["hdfs", "ElasticSearch", "org.apache.flume.sink.kafka.KafkaSink"])(
+test.each(["ElasticSearch", "org.apache.flume.sink.elasticsearch.ElasticSearchSink"])(
   "says that this release has no %s sink, and installs nothing for it",
   async (type) => {
     const { millrace, writeConfig, at } = setUp();

@@ -117,7 +117,10 @@ export class Link {
       await connection.authenticate();
       if (this.#isClosed || !connection.isConnected()) throw passingError("the connection is closed");
       const correlationId = connection.nextCorrelationId();
-      const head = new Encoder().writeInt16(request.apiKey).writeInt16(request.apiVersion).writeInt32(correlationId);
+      const head = new Encoder()
+        .writeInt16(request.apiKey)
+        .writeInt16(request.apiVersion)
+        .writeInt32(correlationId);
       head.writeString(connection.clientId).writeString(null).writeInt16(acks).writeInt32(timeoutMs);
       const sendRequest = () => {
         this.#socket!.cork();
@@ -125,7 +128,11 @@ export class Link {
         this.#socket!.uncork();
       };
       const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
-        connection.requestQueue.push({ entry: { ...request, correlationId, resolve, reject }, expectResponse: true, sendRequest });
+        connection.requestQueue.push({
+          entry: { ...request, correlationId, resolve, reject },
+          expectResponse: true,
+          sendRequest,
+        });
       });
       const answer = (await response.decode(payload)) as { clientSideThrottleTime?: number };
       connection.requestQueue.maybeThrottle(answer.clientSideThrottleTime ?? 0);
@@ -139,13 +146,15 @@ export class Link {
     options: FetchOptions,
   ): Promise<Fetched[]> {
     const parameters = { ...options, replicaId: -1, topics: byTopic(places) };
-    const { fetched } = (await this.#send("Fetch", parameters, (exchange, connection) => connection.send({
-      ...exchange,
-      response: {
-        decode: (payload) => decodeFetch(payload, exchange.request.apiVersion),
-        parse: (decoded) => decoded,
-      },
-    }))) as ReturnType<typeof decodeFetch>;
+    const { fetched } = (await this.#send("Fetch", parameters, (exchange, connection) =>
+      connection.send({
+        ...exchange,
+        response: {
+          decode: (payload) => decodeFetch(payload, exchange.request.apiVersion),
+          parse: (decoded) => decoded,
+        },
+      }),
+    )) as ReturnType<typeof decodeFetch>;
     return fetched;
   }
 
@@ -168,7 +177,11 @@ export class Link {
     }
   }
 
-  async #send(name: string, parameters: object, send: (exchange: Exchange, connection: Connection) => Promise<unknown>): Promise<unknown> {
+  async #send(
+    name: string,
+    parameters: object,
+    send: (exchange: Exchange, connection: Connection) => Promise<unknown>,
+  ): Promise<unknown> {
     const connection = await this.#connected;
     if (this.#isClosed) throw passingError(`the connection to the broker ${this.#name} is closed`);
     const exchange = this.#broker.lookupRequest(apiKeys[name]!, requests[name])(parameters);
@@ -195,7 +208,8 @@ function framed(head: Encoder, batches: readonly RecordBatch[]): Buffer[] {
   const pieces = [head.writeInt32(topics.length).buffer];
   for (const { topic, partitions } of topics) {
     pieces.push(new Encoder().writeString(topic).writeInt32(partitions.length).buffer);
-    for (const { partition, data } of partitions) pieces.push(new Encoder().writeInt32(partition).writeInt32(data.length).buffer, data);
+    for (const { partition, data } of partitions)
+      pieces.push(new Encoder().writeInt32(partition).writeInt32(data.length).buffer, data);
   }
   return [new Encoder().writeInt32(pieces.reduce((sum, { length }) => sum + length, 0)).buffer, ...pieces];
 }

@@ -208,7 +208,8 @@ export class EventWriter {
 }
 
 function rowsByPartition(
-  partitions: Int32Array, count: number,
+  partitions: Int32Array,
+  count: number,
   rows: readonly number[] | undefined,
 ): Map<number, Uint32Array> {
   const counts = new Uint32Array(count);
