@@ -64,6 +64,13 @@ const BY_EXCEPTION = new Map<string, WebHdfsErrorCode>([
   ["SafeModeException", "EAGAIN"],
 ]);
 
+/** For a plain IOException, and for those that HttpFS passes on with their class lost. */
+const BY_MESSAGE: readonly [RegExp, WebHdfsErrorCode][] = [
+  [/^(Failed to find datanode|No active nodes contain|Namenode is in startup)/, "EAGAIN"],
+  [/^File does not exist/, "ENOENT"],
+  [/^Failed to (CREATE|APPEND|TRUNCATE)_FILE /, "EBUSY"],
+];
+
 /** Hadoop answers 403 to nearly everything, so the exception decides, and at times only its message does. */
 function classify(status: number, exception: string | undefined, message: string): WebHdfsErrorCode {
   if (exception === undefined) {
@@ -73,8 +80,7 @@ function classify(status: number, exception: string | undefined, message: string
   }
   const code = BY_EXCEPTION.get(exception) ?? "EREMOTE";
   if (code === "EAUTH" && /(Standby|Retriable)Exception/.test(message)) return "EAGAIN";
-  const isWarmingUp = /^(Failed to find datanode|No active nodes contain|Namenode is in startup)/;
-  return isWarmingUp.test(message) ? "EAGAIN" : code;
+  return code === "EREMOTE" ? (BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1] ?? code) : code;
 }
 
 function remoteException(body: string): { exception?: unknown; message?: unknown } {

@@ -4,6 +4,9 @@ import type { Socket } from "node:net";
 import { WebHdfsError } from "./errors.ts";
 import type { Body } from "./types.ts";
 
+const SLICE_BYTES = 1024 * 1024;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export interface Limits {
   readonly connectMs: number;
   /** For each later wait on the server. Waiting for the caller's bytes, or for it to take ours, is not timed. */
@@ -105,7 +108,10 @@ export class Exchange {
   }
 
   async #wait<T>(work: Promise<T>, ms = this.#limits.silenceMs): Promise<T> {
-    const timer = setTimeout(() => ((this.#isTimedOut = true), this.cancel()), ms);
+    const timer = setTimeout(
+      () => ((this.#isTimedOut = true), this.cancel()),
+      Math.min(ms, LONGEST_TIMER_MS),
+    );
     try {
       return await work;
     } catch (error) {
@@ -126,8 +132,6 @@ export class Exchange {
       : new WebHdfsError("EUNREACHABLE", `${this.what} could not connect: ${reason}`);
   }
 }
-
-const SLICE_BYTES = 1024 * 1024;
 
 /** The time limit is on each piece, so a large buffer goes in several. */
 function* slices(bytes: Uint8Array): Generator<Uint8Array> {

@@ -6,7 +6,7 @@ import { withHadoopConf } from "./jars.js";
 
 const SOURCE = join(import.meta.dirname, "Daemons.java");
 
-/** One JVM that runs `commands` of Daemons.java. It can be killed, and started again on the same data. */
+/** One JVM that runs `commands` of Daemons.java. It can be killed, and started again on the same data, perhaps with others. */
 export function daemon({ home, confDir, javaOptions }, ...commands) {
   let child, lines, exited;
   const done = async (command) => {
@@ -19,12 +19,13 @@ export function daemon({ home, confDir, javaOptions }, ...commands) {
     get pid() {
       return child.pid;
     },
-    async start() {
-      child = spawn("java", withHadoopConf(confDir, javaOptions, SOURCE, ...commands), { cwd: home });
+    async start(...instead) {
+      const chosen = instead.length > 0 ? instead : commands;
+      child = spawn("java", withHadoopConf(confDir, javaOptions, SOURCE, ...chosen), { cwd: home });
       exited = once(child, "close");
       child.stderr.setEncoding("utf8").on("data", (chunk) => (handle.log += chunk));
       lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-      await done(commands.at(-1));
+      await done(chosen.at(-1));
     },
     tell: (command) => (child.stdin.write(`${command}\n`), done(command)),
     signal: (name) => child.kill(name),

@@ -31,11 +31,6 @@
       <artifactId>hadoop-hdfs-httpfs</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-minikdc</artifactId>
-      <version>${hadoop.version}</version>
-    </dependency>
     <!-- Hadoop's Lz4Codec needs this, and leaves it to the installation. -->
     <dependency>
       <groupId>org.lz4</groupId>

@@ -70,6 +70,7 @@ function nameNodeSettings(home, nodes) {
  * - `highAvailability`: the name service `logs`, with a standby in a JVM of its own.
  * - `httpFs`: an HttpFS gateway too.
  * - `settings`: more for hdfs-site.xml and core-site.xml. `files`: more for the conf directory.
+ * - `host`: another name for loopback. `javaOptions`: for every JVM.
  */
 export async function startHadoop(options = {}) {
   const { dataNodes = 0, highAvailability = false, httpFs = false, host = "127.0.0.1" } = options;
@@ -151,7 +152,7 @@ async function answering(url, gateway) {
     if (await fetch(url).catch(() => undefined)) return;
     await sleep(100);
   }
-  throw new Error(`HttpFS did not start:\n${gateway.log.slice(-4000)}`);
+  throw new Error(`${url} did not start:\n${gateway.log.slice(-4000)}`);
 }
 
 export const playground = () => [process.execPath, [join(import.meta.dirname, "playground.js")]];

@@ -9,8 +9,9 @@ const MAX_QUEUED_BYTES = 8192 * KIB;
 const CHUNK_BYTES = 128 * KIB;
 /** Each request costs the NameNode several edits, so in a thin, steady flow they end no closer together than this. */
 const SPACING_MS = 250;
-/** So much is worth a request of its own, however recent the last one. */
-const REQUEST_BYTES = 4096 * KIB;
+/** After so much the flow is a flood. Its request ends when it pauses, as it must once the sink waits for a commit. */
+const FLOOD_BYTES = 4096 * KIB;
+const PAUSE_MS = 30;
 /** Gateways cut a request that stays silent. */
 const MAX_SILENCE_MS = 10_000;
 
@@ -39,6 +40,11 @@ export class AppendingWriter implements FileWriter {
     this.#slots = slots;
     this.#path = path;
     this.#written = this.#sent = this.#durable = length;
+  }
+
+  /** What the file holds once all that is written has arrived. */
+  get length(): number {
+    return this.#written;
   }
 
   write(parts: readonly Uint8Array[]): Promise<void> | undefined {
@@ -126,13 +132,14 @@ export class AppendingWriter implements FileWriter {
 
   async #moreComes(): Promise<boolean> {
     const silentSince = performance.now();
+    const isFlood = this.#sent - this.#durable >= FLOOD_BYTES;
     const isEndDue = () => {
       const now = performance.now();
       if (this.#isClosing || this.#slots.isWanted || now - silentSince > MAX_SILENCE_MS) return true;
-      const isWorthIt = now - this.#endedAt >= SPACING_MS || this.#sent - this.#durable >= REQUEST_BYTES;
-      return this.#wanted > this.#durable && isWorthIt;
+      if (this.#wanted <= this.#durable) return false;
+      return isFlood ? now - silentSince >= PAUSE_MS : now - this.#endedAt >= SPACING_MS;
     };
-    const ticks = setInterval(() => this.#changed.notify(), SPACING_MS / 5);
+    const ticks = setInterval(() => this.#changed.notify(), isFlood ? PAUSE_MS : SPACING_MS / 5);
     try {
       await this.#until(() => this.#queue.length > 0 || isEndDue());
     } finally {

@@ -19,6 +19,7 @@ export async function connect(config: HdfsConfig, log: Logger): Promise<Connecti
     urls: addresses.urls,
     auth: await authOf(config, conf, log),
     proxyUser: config.proxyUser,
+    timeoutMs: config.callTimeout || Infinity,
     tls: isSecure ? await loadClientTls({ ...withStores(), ssl: true }) : undefined,
   });
   log.debug(`${addresses.base} is reached through WebHDFS at ${addresses.urls.join(", ")}`);

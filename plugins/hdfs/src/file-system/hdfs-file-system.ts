@@ -29,8 +29,8 @@ export class HdfsFileSystem implements EditableFileSystem {
   readonly #connect: () => Promise<Connection>;
   readonly #log: Logger;
   readonly #slots = new Slots(MAX_REQUESTS);
-  /** The files that were taken over and not since renamed, each with the length it was left at. */
-  readonly #takenOver = new Map<string, number>();
+  /** The files that were taken over and not since renamed, each with the length that it should have. */
+  readonly #takenOver = new Map<string, { readonly length: number }>();
   #connection: Promise<Connection> | undefined;
   #home: string | undefined;
   #isClosed = false;
@@ -95,17 +95,19 @@ export class HdfsFileSystem implements EditableFileSystem {
 
   append(path: string): Promise<FileWriter> {
     return this.#call(path, async (client, full) => {
-      this.#takenOver.delete(full);
       const status = await client.status(full);
       if (!status) throw fileError("ENOENT", full);
-      return new AppendingWriter(client, this.#slots, full, status.length);
+      const writer = new AppendingWriter(client, this.#slots, full, status.length);
+      if (this.#takenOver.has(full)) this.#takenOver.set(full, writer);
+      return writer;
     });
   }
 
   truncate(path: string, length: number): Promise<void> {
     return this.#call(path, async (client, full) => {
       await takeOver(client, full, length, this.#log);
-      this.#takenOver.set(full, (await client.status(full))?.length ?? 0);
+      const status = await client.status(full);
+      if (status) this.#takenOver.set(full, status);
     });
   }
 
@@ -114,7 +116,7 @@ export class HdfsFileSystem implements EditableFileSystem {
       const target = await this.#absolute(to);
       await client.rename(source, target);
       // A request of the last writer may have reached the file after it was cut. None can find it by its new name.
-      const length = this.#takenOver.get(source);
+      const length = this.#takenOver.get(source)?.length;
       this.#takenOver.delete(source);
       if (length !== undefined) await takeOver(client, target, length, this.#log);
     });
@@ -153,5 +155,6 @@ function statusOf(status: HdfsStatus, path: string): FileStatus {
     isDirectory: status.type === "DIRECTORY",
     length: status.length,
     modifiedMs: status.modificationTime,
+    id: status.fileId ? String(status.fileId) : undefined,
   };
 }

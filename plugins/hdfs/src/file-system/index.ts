@@ -36,6 +36,10 @@ const config = z
       .path()
       .optional()
       .describe("A file with a delegation token's `urlString`. It is read again when the token is refused."),
+    callTimeout: field
+      .integer({ min: 0 })
+      .default(60_000)
+      .describe("Milliseconds for which a server may keep a call waiting; 0 is no limit."),
     ...tlsFields,
   })
   .check(({ value, issues }) => {

@@ -103,6 +103,12 @@ const keys = z.object({
   "hdfs.proxyUser": field.word().optional().describe("Write as this user."),
   "hdfs.httpAddress": field.word().optional().describe("The file system's `httpAddress`."),
   "hdfs.callTimeout": limit().optional().describe("The file system's `callTimeout`, in milliseconds."),
+  "hdfs.maxUncommittedBytes": field
+    .integer({ min: 1 })
+    .optional()
+    .describe(
+      "How much may await a commit, and so be held in memory. By default 64 MiB, or for `file://` 20 MiB.",
+    ),
   "hdfs.fs.*": field.map(field.text()).describe("Any other key of the file system."),
   "hdfs.retryInterval": field
     .integer()

@@ -37,7 +37,8 @@ function planOf(settings: Config, context: Context): RollingPlan {
       events: settings["hdfs.rollCount"],
       openFiles: settings["hdfs.maxOpenFiles"],
     },
-    uncommittedBytes: scheme === "file" ? undefined : REMOTE_UNCOMMITTED_BYTES,
+    uncommittedBytes:
+      settings["hdfs.maxUncommittedBytes"] ?? (scheme === "file" ? undefined : REMOTE_UNCOMMITTED_BYTES),
     retryMs: settings["hdfs.retryInterval"] > 0 ? settings["hdfs.retryInterval"] * 1000 : undefined,
   };
 }
