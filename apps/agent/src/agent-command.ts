@@ -44,6 +44,8 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
   const write = createLogWriter({ level, format: flags.logFormat });
   const log = createLogger(write, "agent");
   for (const notice of ignoredForJava(flags, java)) log.warn(notice);
+  // Flume has this directory on its class path, so users keep other systems' files there for plugins to find.
+  if (flags.conf) process.env.FLUME_CONF_DIR = flags.conf;
   const address = chooseAddress(flags.admin, java.system, log.warn);
 
   const config = await openConfig(flags, log);

@@ -99,7 +99,7 @@ function addAgentCommand(program: Command, java: SplitArguments): void {
       new Option("--log-format <format>", "how log lines are written").choices(LOG_FORMATS).default("text"),
     )
     .option("-d, --dryrun", "load the config and exit")
-    .option("-c, --conf <dir>", "Flume's config directory; nothing in it is needed")
+    .option("-c, --conf <dir>", "Flume's config directory, which may hold Hadoop's XML files")
     .option("-C, --classpath <path>", "ignored")
     .addHelpText(
       "after",
