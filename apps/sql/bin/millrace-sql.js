@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 
-// Otherwise V8 lets each thread's heap grow to four times what it holds, and Parquet's values fill that.
-setFlagsFromString("--heap-growing-percent=25");
+// V8 counts buffers against its small heap's limit, and would run a full collection for every few blocks of rows.
+setFlagsFromString("--heap-growing-percent=400");
 
 const { main } = await import("../dist/main.js");
 process.exitCode = await main(process.argv.slice(2));

@@ -1,6 +1,6 @@
 // Apache Sqoop 1.4.7 from its published jar, in Hadoop's local mode.
 
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fetchJars } from "../fetch.js";
 
@@ -9,6 +9,7 @@ const HOME = fetchJars(join(import.meta.dirname, "pom.xml"));
 /** Arguments for `java` that run a class with Sqoop's jars, and the classes that it generated in `scratch`. */
 export function withSqoopJars(scratch, ...args) {
   mkdirSync(scratch, { recursive: true });
+  writeFileSync(join(scratch, "core-site.xml"), "<configuration/>");
   const classPath = [scratch, join(HOME, "lib", "*")].join(delimiter);
   return ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-cp", classPath, ...args];
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Column, type Codec, type FileOutput } from "@millrace/core";
 import { parquetWriter, type FieldType, type Value, type Values } from "@millrace/parquet";
 import type { RowBlock } from "@millrace/sql-connector";
@@ -9,7 +10,7 @@ import { readTicks } from "./times.ts";
 import type { RowWriter } from "./write-file.ts";
 
 /** A row group is held as JavaScript values until it is whole, so this bounds each part's memory. */
-const GROUP_CELLS = 250_000;
+const GROUP_CELLS = 160_000;
 
 type Reader = (field: Field, data: Buffer, start: number, end: number) => Value;
 
@@ -28,6 +29,8 @@ const READERS: Partial<Record<Field["storage"], Reader>> = {
 };
 
 export async function openParquet(output: FileOutput, layout: Layout, codec: Codec | undefined) {
+  // Each row group outlives the young generation, and a heap that may grow freely fills with spent ones.
+  setFlagsFromString("--heap-growing-percent=25");
   const { fields, record } = layout;
   const writer = await parquetWriter(output, {
     name: record.className,
