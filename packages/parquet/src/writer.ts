@@ -60,6 +60,12 @@ export async function parquetWriter(output: FileOutput, options: ParquetOptions)
       ),
     );
     await file.write({ columnData, rowGroupSize: rows });
+    // The footer keeps each column's extremes, which as views would keep all of their buffers.
+    for (const { meta_data } of file.row_groups.at(-1)!.columns) {
+      const statistics = meta_data?.statistics ?? {};
+      for (const key of ["min_value", "max_value"] as const)
+        if (statistics[key] instanceof Uint8Array) statistics[key] = new Uint8Array(statistics[key]);
+    }
     held = [];
     rows = size = 0;
     await send();

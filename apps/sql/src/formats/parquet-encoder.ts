@@ -10,7 +10,7 @@ import { readTicks } from "./times.ts";
 import type { RowWriter } from "./write-file.ts";
 
 /** A row group is held as JavaScript values until it is whole, so this bounds each part's memory. */
-const GROUP_CELLS = 160_000;
+const GROUP_CELLS = 200_000;
 
 type Reader = (field: Field, data: Buffer, start: number, end: number) => Value;
 
