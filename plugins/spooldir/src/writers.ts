@@ -3,6 +3,8 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 
 /** A look at every process is dear, so one serves all the files that were already quiet when it was taken. */
 const FRESH_MS = 1000;
+/** On a busy machine looks are spaced further, so that they take at most this share of the time. */
+const LOOK_SHARE = 0.1;
 const OPEN_FOR_WRITING = 0o200;
 
 /** Tells a stalled writer from a finished one, for the processes that Linux's /proc lets the agent see. */
@@ -10,19 +12,21 @@ export class Writers {
   /** The links in /proc to each open file, by its path. */
   #links = new Map<string, string[]>();
   #lookedAt = -Infinity;
+  #freshMs = FRESH_MS;
 
   /** Whether a process has the file open for writing. `modifiedMs` is the file's last change. */
   async hold(descriptor: number, modifiedMs: number): Promise<boolean> {
     const path = ifVisible(() => readlinkSync(`/proc/self/fd/${descriptor}`));
     if (path === undefined) return false;
     const now = Date.now();
-    if (now - this.#lookedAt > FRESH_MS || (modifiedMs >= this.#lookedAt && modifiedMs <= now))
+    if (now - this.#lookedAt > this.#freshMs || (modifiedMs >= this.#lookedAt && modifiedMs <= now))
       await this.#look();
     const writes = (link: string) => readlinkSync(link) === path && lstatSync(link).mode & OPEN_FOR_WRITING;
     return this.#links.get(path)?.some((link) => ifVisible(() => writes(link))) ?? false;
   }
 
   async #look(): Promise<void> {
+    const began = Date.now();
     this.#links = new Map();
     for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
       for (const descriptor of ifVisible(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
@@ -35,6 +39,7 @@ export class Writers {
       await yieldToEventLoop();
     }
     this.#lookedAt = Date.now();
+    this.#freshMs = Math.max(FRESH_MS, (this.#lookedAt - began) / LOOK_SHARE);
   }
 }
 

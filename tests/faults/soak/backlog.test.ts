@@ -28,7 +28,7 @@ async function measure(gigabytes) {
     return { agent, ms: Math.round(performance.now() - began), mib: resident(agent.child.pid, "VmHWM") };
   }
 
-  const filler = await start({ type: "stress", size: 500, batchSize: 1000 }, deadSink);
+  const filler = await start({ type: "exec", command: `yes ${"x".repeat(500)}` }, deadSink);
   expect(await until(() => stored() >= gigabytes * 1e9, 50, HOUR_MS)).toBe(true);
   await filler.agent.stop("SIGKILL");
   const gb = Number((stored() / 1e9).toFixed(2));
