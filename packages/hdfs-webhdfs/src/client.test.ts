@@ -71,6 +71,14 @@ it("passes over a silent NameNode and a standby, and stays with the one that ser
   expect([standby.calls.length, active.calls.length]).toEqual([1, 2]);
 });
 
+it("gives a slow NameNode longer once no other has served", async () => {
+  const slow = await serve((_, response) => void setTimeout(() => response.end(JSON.stringify(STATUS)), 150));
+  const standby = await serve(() => refuse("StandbyException", "standby"));
+  expect(await connect([slow.url, standby.url], { failoverTimeoutMs: 100 }).status("/f")).toEqual({
+    length: 4,
+  });
+});
+
 it("waits out safe mode, but only so long", async () => {
   const server = await serve(() =>
     server.calls.length === 3 ? [200, STATUS] : refuse("SafeModeException", "safe"),

@@ -61,7 +61,7 @@ export class Cluster {
   /** Makes a call that a NameNode answers by itself, and that is safe to repeat. */
   json(call: Call): Promise<Record<string, unknown>> {
     return this.#authorized(call, (token) =>
-      this.#failingOver(call, async (root) => jsonOf(await this.#ask(root, call, token))),
+      this.#failingOver(call, async (root, waitMs) => jsonOf(await this.#ask(root, call, token, waitMs))),
     );
   }
 
@@ -75,9 +75,9 @@ export class Cluster {
   async transfer(call: Call, body?: Body): Promise<Answer> {
     const excluded = new Set<string>();
     const outcome = await this.#authorized(call, (token) =>
-      this.#failingOver(call, async (root): Promise<Answer | { failure: unknown }> => {
+      this.#failingOver(call, async (root, waitMs): Promise<Answer | { failure: unknown }> => {
         const query = { ...call.query, excludedatanodes: [...excluded].join() || undefined };
-        const first = await this.#ask(root, { ...call, query }, token).catch((error: unknown) => {
+        const first = await this.#ask(root, { ...call, query }, token, waitMs).catch((error: unknown) => {
           excluded.clear();
           throw error;
         });
@@ -131,7 +131,7 @@ export class Cluster {
       const call = tokenCall("PUT", "CANCELDELEGATIONTOKEN", { token }, {});
       const signals = [AbortSignal.timeout(CANCEL_TOKEN_MS)];
       // If this fails, the token expires by itself.
-      await this.#ask(this.#roots[this.#active]!, call, undefined, signals).catch(() => {});
+      await this.#ask(this.#roots[this.#active]!, call, undefined, CANCEL_TOKEN_MS, signals).catch(() => {});
     }
     this.#transport.close();
   }
@@ -158,14 +158,15 @@ export class Cluster {
   }
 
   /** Tries each server in turn, from the one that last served. If none was ever reached, one round is enough. */
-  async #failingOver<T>(call: Call, attempt: (root: URL) => Promise<T>): Promise<T> {
-    const deadline = performance.now() + this.#retryMs;
+  async #failingOver<T>(call: Call, attempt: (root: URL, waitMs: number) => Promise<T>): Promise<T> {
+    let waitMs = this.#roots.length > 1 ? this.#failoverTimeoutMs : this.#timeoutMs;
+    let deadline: number | undefined;
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
       const failures: WebHdfsError[] = [];
       for (let step = 0, first = this.#active; step < this.#roots.length; step++) {
         const index = (first + step) % this.#roots.length;
         try {
-          const result = await attempt(this.#roots[index]!);
+          const result = await attempt(this.#roots[index]!, Math.min(waitMs, this.#timeoutMs));
           this.#active = index;
           return result;
         } catch (error) {
@@ -178,6 +179,9 @@ export class Cluster {
           failures.push(error);
         }
       }
+      deadline ??= performance.now() + this.#retryMs;
+      // With no other to turn to, a NameNode that is only slow deserves longer.
+      if (failures.some(({ code }) => code === "EINTERRUPTED")) waitMs *= 2;
       if (!this.#hasBeenReached || performance.now() + pauseMs > deadline) throw combined(failures);
       await this.pause(pauseMs, call);
     }
@@ -187,11 +191,11 @@ export class Cluster {
     root: URL,
     call: Call,
     token: string | undefined,
+    silenceMs: number,
     signals = this.#signals(call.signal),
   ): Promise<Answer> {
     const { query, authorization } = await this.#proof(root, token);
     const url = urlOf(root, call.path, { op: call.op, ...call.query, ...query });
-    const silenceMs = this.#roots.length > 1 ? this.#failoverTimeoutMs : this.#timeoutMs;
     const limits = { connectMs: this.#failoverTimeoutMs, silenceMs, signals };
     const answer = await this.#transport.send({ ...named(call), url, authorization, limits });
     this.#hasBeenReached = true;
