@@ -2,7 +2,7 @@
 // - Entry numbers rise from record to record and from segment to segment. They may have gaps.
 // - An append resolves only once its bytes and its file's name are synced, and is read only after that.
 // - A synced byte is never rewritten. After a failed append its segment takes no more records.
-// - A removal is synced too. A segment that came back after a power cut would be taken for a backlog.
+// - A released segment may come back after a power cut, but never once the log has been opened under another id.
 
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
@@ -42,8 +42,6 @@ export class SegmentLog {
   readonly id: string;
   readonly #options: SegmentLogOptions;
   readonly #segments: Segment[];
-  /** Released, and not yet known to be gone, oldest first. */
-  readonly #spent = new Set<Segment>();
   #next = 0;
   #released = 0;
   #writer: { readonly segment: Segment; readonly file: FileHandle } | undefined;
@@ -67,7 +65,7 @@ export class SegmentLog {
       throw new Error(`${log.#segments[0]!.path} and ${stranger.path} belong to different logs`);
     }
     await log.#recover();
-    // A killed process may have left names and removals that are not yet on the disk.
+    // Releases, and what a killed process did last, may not yet be on the disk.
     if (!options.readOnly) for (const directory of directories) await unlessMissing(syncDirectory(directory));
     return log;
   }
@@ -167,11 +165,7 @@ export class SegmentLog {
       spent.push(...this.#segments.splice(0));
       await this.#closeWriter();
     }
-    for (const segment of spent) this.#spent.add(segment);
-    for (const segment of this.#spent) {
-      await remove(segment);
-      this.#spent.delete(segment);
-    }
+    for (const segment of spent) await rm(segment.path, { force: true });
   }
 
   /** Gives up the oldest segment, whatever it holds. No append may be under way. */
