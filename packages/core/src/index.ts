@@ -2,6 +2,7 @@ export { z } from "zod";
 export { makeDirectory, replaceFile, syncDirectory, unlessMissing, writeFully } from "@millrace/segment-log";
 
 export { Batch, type Event, type EventInput, type HeaderValues, type Origin } from "./events/batch.ts";
+export { decodeBatch, encodeBatch } from "./events/batch-codec.ts";
 export { Column } from "./events/column.ts";
 export { batchesFrom, isSparse } from "./events/sparse.ts";
 export { inFlumeOrder } from "./events/header-order.ts";

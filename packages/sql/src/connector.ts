@@ -50,6 +50,8 @@ export interface Connection {
   commit(): Promise<void>;
   /** Also ends a snapshot. It does nothing outside a transaction. */
   rollback(): Promise<void>;
+  /** How to mark a point in a transaction and go back to the latest, if not with `SAVEPOINT` and `ROLLBACK TO`. */
+  readonly savepoint?: { readonly set: Sql; readonly undo: Sql };
 
   /**
    * Starts a transaction whose reads all see the database as it is now, as far as the database allows. With `share`,
@@ -83,6 +85,8 @@ export interface Table extends TableName {
   readonly columns: readonly ColumnInfo[];
   /** In the key's order. Empty if there is none. */
   readonly primaryKey: readonly string[];
+  /** What is written to it stays, even if the transaction fails. */
+  readonly cannotRollBack?: boolean | undefined;
 }
 
 export interface WriteTarget {

@@ -1,5 +1,5 @@
 import type { Connection, TableName } from "./connector.ts";
-import { rowsOf } from "./rows.ts";
+import { rowsOf, type ColumnInfo } from "./rows.ts";
 import { joinSql, type Sql } from "./statement.ts";
 
 type Runner = Pick<Connection, "run">;
@@ -28,6 +28,13 @@ export async function selectTexts(connection: Runner, query: Sql): Promise<(stri
 /** The first column of a result that holds no NULL. */
 export async function selectNames(connection: Runner, query: Sql): Promise<string[]> {
   return (await selectTexts(connection, query)).map(([name]) => name!);
+}
+
+/** The columns of a small result. */
+export async function columnsOf(connection: Runner, query: Sql): Promise<readonly ColumnInfo[]> {
+  let columns: readonly ColumnInfo[] = [];
+  for await (const block of connection.run(query)) columns = block.columns;
+  return columns;
 }
 
 /** Commits what `work` does, or rolls it back if it fails. */

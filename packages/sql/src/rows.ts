@@ -77,3 +77,16 @@ export function withoutExponent(text: string): string {
   if (point >= digits.length) return sign + digits.padEnd(point, "0");
   return `${sign}${digits.slice(0, point)}.${digits.slice(point)}`;
 }
+
+export function doubleText(value: number): string {
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+/** The fewest digits that give the same 32 bits. */
+export function floatText(value: number): string {
+  for (let digits = 6; digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (short !== 0 && Math.fround(short) === value) return String(short);
+  }
+  return doubleText(value);
+}

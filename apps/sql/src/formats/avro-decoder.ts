@@ -1,7 +1,7 @@
 import type { Column } from "@millrace/core";
 import { ByteCursor } from "@millrace/formats";
-import { blockOf, type Cell, type RowBlock } from "@millrace/sql-connector";
-import { decimalText, doubleText, floatText, timeText, type Unit } from "./cell-text.ts";
+import { blockOf, doubleText, floatText, type Cell, type RowBlock } from "@millrace/sql-connector";
+import { decimalText, timeText, type Unit } from "./cell-text.ts";
 import { isTemporal, placesOf, type Field } from "./fields.ts";
 
 type AvroType =

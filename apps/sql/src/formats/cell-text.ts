@@ -29,16 +29,3 @@ export function decimalText(unscaled: bigint, scale: number): string {
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
-
-export function doubleText(value: number): string {
-  return Object.is(value, -0) ? "-0" : String(value);
-}
-
-/** The fewest digits that give the same 32 bits. */
-export function floatText(value: number): string {
-  for (let digits = 6; digits <= 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (short !== 0 && Math.fround(short) === value) return String(short);
-  }
-  return doubleText(value);
-}

@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import type { FindCodec } from "@millrace/formats";
 import { readParquet, type FieldType, type Value } from "@millrace/parquet";
-import { blockOf, type Cell, type RowBlock } from "@millrace/sql-connector";
+import { blockOf, doubleText, floatText, type Cell, type RowBlock } from "@millrace/sql-connector";
 import type { Place } from "../session.ts";
-import { decimalText, doubleText, floatText, timeText } from "./cell-text.ts";
+import { decimalText, timeText } from "./cell-text.ts";
 import { isTemporal, placesOf, type Field } from "./fields.ts";
 
 const BLOCK_ROWS = 4096;

@@ -8,12 +8,17 @@ const CR_LF = Buffer.from("\r\n");
 const MAX_ROW_BYTES = 256 * 1024 * 1024;
 const WORDS = [Buffer.from("true"), Buffer.from("false")];
 
-/** Reads delimited text, which may be divided anywhere, back into cells. An error names the row. */
+export interface TextBlock extends RowBlock {
+  /** The line on which each row starts, from 1. */
+  readonly lines: readonly number[];
+}
+
+/** Reads delimited text, which may be divided anywhere, back into cells. An error names the line. */
 export async function* decodeDelimited(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   fields: readonly Field[],
   delimiters: Delimiters,
-): AsyncGenerator<RowBlock> {
+): AsyncGenerator<TextBlock> {
   const parser = new TextParser(fields, delimiters);
   let held: Uint8Array[] = [];
   let [size, needed] = [0, BYTE_ORDER_MARK.length];
@@ -42,7 +47,8 @@ class TextParser {
   readonly #nulls: Buffer[];
   readonly #special = new Uint8Array(256);
   #isAtStart = true;
-  #rows = 0;
+  /** Where the present row starts. */
+  #lineNumber = 1;
 
   constructor(fields: readonly Field[], { field, line, enclose = "", escape = "", ...rest }: Delimiters) {
     this.#fields = fields;
@@ -60,14 +66,15 @@ class TextParser {
   }
 
   fault(problem: string): Error {
-    return new Error(`row ${this.#rows + 1} ${problem}`);
+    return new Error(`line ${this.#lineNumber} ${problem}`);
   }
 
   /** Takes the whole rows of `data`, and gives back the rest. */
-  parse(data: Buffer, isLast: boolean): { block: RowBlock; rest: Buffer } {
+  parse(data: Buffer, isLast: boolean): { block: TextBlock; rest: Buffer } {
     const [special, width, enclose] = [this.#special, this.#fields.length, this.#enclose];
     const out = Buffer.allocUnsafe(data.length);
-    const [starts, ends] = [[] as number[], [] as number[]];
+    const [starts, ends, lines] = [[] as number[], [] as number[], [] as number[]];
+    let innerLines = 0;
     let at = this.#isAtStart ? sizeAt(data, 0, BYTE_ORDER_MARK) : 0;
     this.#isAtStart = false;
     let [rowStart, to, column, cells] = [at, 0, 0, 0];
@@ -92,6 +99,7 @@ class TextParser {
           isEnclosed = this.#doublesQuotes && sizeAt(data, at, enclose) > 0;
           if (!isEnclosed) continue;
         }
+        if (sizeAt(data, at, this.#line) > 0) innerLines++;
         if (at < data.length) out[to++] = data[at++]!;
       }
       if (!fieldEnd && !lineEnd && !isLast) break;
@@ -111,13 +119,16 @@ class TextParser {
       if (fieldEnd) continue;
       if (column !== width && !isBlankLine)
         throw this.fault(`has ${column} fields where ${width} are expected; are the delimiters right?`);
-      if (!isBlankLine) this.#rows++;
+      if (!isBlankLine) lines.push(this.#lineNumber);
+      this.#lineNumber += 1 + innerLines;
+      innerLines = 0;
       [rowStart, column, cells] = [at, 0, starts.length];
     }
     starts.length = ends.length = cells;
     const block = {
       columns: this.#fields,
       rows: cells / width,
+      lines,
       cells: new Column(out, new Uint32Array(starts), new Uint32Array(ends)),
     };
     return { block, rest: data.subarray(rowStart) };
