@@ -170,6 +170,7 @@ function runFlume(directory: string): Promise<Figures> {
   const config = configure(directory, {
     "hdfs.rollCount": flumeLines,
     "hdfs.rollSize": 0,
+    "hdfs.minBlockReplicas": 1,
     "hdfs.rollInterval": 0,
   });
   const main = ["org.apache.flume.node.Application", "-n", "a", "-f", config];
