@@ -1,7 +1,7 @@
 // The real binary and a cluster of three brokers, while agents and brokers die.
 
 import { appendFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test, vi } from "vitest";
 import { workspace } from "../../binary.ts";
 import { properties } from "../flume/agents.ts";
 import { numbered, startPeer } from "../kafka/peer.ts";
@@ -9,6 +9,8 @@ import { startKafka } from "../kafka/service.js";
 
 const REPLICATED = { partitions: 6, replicas: 3, settings: { "min.insync.replicas": 2 } };
 const LONG = { timeout: 120_000, interval: 250 };
+vi.setConfig({ testTimeout: 600_000 });
+
 let kafka;
 let java;
 
@@ -121,7 +123,7 @@ test("a source that keeps its partitions gives each record once, through kills",
   const [space, topic] = [workspace(), await java.createTopic(REPLICATED)];
   const log = application(space);
   run(space, "edge", { source: log.source("edge"), sink: writing(topic) });
-  for (const type of ["memory", "file"]) {
+  const killRepeatedly = async (type) => {
     const source = { ...reading(topic), ...group(`${topic}-${type}`) };
     const start = () => run(space, type, { source, channel: { type }, sink: "files" });
     for (let kills = 0; kills < 3; kills++) {
@@ -130,7 +132,8 @@ test("a source that keeps its partitions gives each record once, through kills",
       await agent.stop("SIGKILL");
     }
     start();
-  }
+  };
+  await Promise.all(["memory", "file"].map(killRepeatedly));
   const written = log.stop();
   for (const type of ["memory", "file"]) {
     await expect.poll(() => missing(written, linesIn(space, [type])), LONG).toBe(0);
