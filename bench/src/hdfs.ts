@@ -40,6 +40,8 @@ interface Figures {
 
 const TIME_LIMIT_MS = 120_000;
 const POLL_MS = 250;
+/** A file shows its length as its close begins, and its time only once that has ended. */
+const CLOSE_MS = 2000;
 
 const args = process.argv.slice(2);
 const [lines = 5_000_000, runs = 3, flumeLines = 300_000] = args
@@ -134,8 +136,9 @@ async function timeAgent(command: Command, directory: string, expected: LineFile
       agent.assertRunning();
       if (performance.now() > deadline) throw new Error(`${directory} reached the time limit.`);
     }
-    const rate = await rateOf(directory, expected);
     const { cpuSeconds, peakRssMiB } = readUsage([agent.pid]);
+    await sleep(CLOSE_MS);
+    const rate = await rateOf(directory, expected);
     await agent.kill();
     await check(directory, expected);
     return { rate, cpuPerMillion: (1e6 * cpuSeconds) / expected.lines, peakRssMiB };
