@@ -130,7 +130,7 @@ ${sink.map(([key, value]) => `a.sinks.k.${key} = ${String(value)}\n`).join("")}`
     },
     /** Keeps logging until the result is called. */
     keepLogging() {
-      const timer = setInterval(() => flow.log(200), 20);
+      const timer = setInterval(() => flow.log(50), 50);
       onTestFinished(() => clearInterval(timer));
       return () => clearInterval(timer);
     },
