@@ -67,7 +67,7 @@ export async function startPostgres(settings = {}) {
     psql: (input) =>
       execFileSync(program("psql"), ["-XqAt", "-v", "ON_ERROR_STOP=1"], {
         input,
-        env: { ...process.env, ...env },
+        env: { ...process.env, ...env, PGOPTIONS: "-c client_min_messages=warning" },
         encoding: "utf8",
         maxBuffer: Infinity,
       }).trimEnd(),

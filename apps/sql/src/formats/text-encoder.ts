@@ -48,9 +48,13 @@ export class TextEncoder {
       this.#nullSizes,
       this.#endings,
     ];
+    const encloses = enclosure.length > 0;
+    const shortEndings = Int16Array.from(endings, (ending) => (ending.length === 1 ? ending[0]! : -1));
     const perRow = this.#nulls.reduce((sum, { length }, at) => sum + length + endings[at]!.length, 0);
     let reserved = 3 * cells.bytes + rows * perRow + cells.length * (GROWTH + 2 * enclosure.length);
     let out = this.#reserve(reserved, 0);
+    const source = viewOf(data);
+    let target = viewOf(out);
     let to = 0;
     for (let cell = 0; cell < starts.length;) {
       for (let column = 0; column < fields.length; column++, cell++) {
@@ -61,12 +65,22 @@ export class TextEncoder {
         } else {
           const field = fields[column]!;
           const cellStart = to;
-          const valueStart = (to = put(enclosure, out, to));
+          const valueStart = encloses ? (to = put(enclosure, out, to)) : to;
           let found = +this.#checksAll;
           if (field.type === "binary") {
             to = putHex(data, start, end, out, to);
           } else {
-            for (let at = start; at < end; at++) {
+            let at = start;
+            for (; at + 4 <= end; at += 4, to += 4) {
+              const word = source.getInt32(at, true);
+              found |=
+                special[word & 255]! |
+                special[(word >> 8) & 255]! |
+                special[(word >> 16) & 255]! |
+                special[word >>> 24]!;
+              target.setInt32(to, word, true);
+            }
+            for (; at < end; at++) {
               const byte = data[at]!;
               found |= special[byte]!;
               out[to++] = byte;
@@ -79,12 +93,15 @@ export class TextEncoder {
           ) {
             const text = this.#quoter.quote(field, out.toString("latin1", valueStart, to));
             out = this.#reserve((reserved += text.length), cellStart);
+            if (out.buffer !== target.buffer) target = viewOf(out);
             to = cellStart + out.write(text, cellStart, "latin1");
-          } else {
+          } else if (encloses) {
             to = put(enclosure, out, to);
           }
         }
-        to = put(endings[column]!, out, to);
+        const ending = shortEndings[column]!;
+        if (ending >= 0) out[to++] = ending;
+        else to = put(endings[column]!, out, to);
       }
     }
     return Buffer.from(out.subarray(0, to));
@@ -96,12 +113,16 @@ export class TextEncoder {
 
   #reserve(size: number, kept: number): Buffer {
     if (size > this.#scratch.length) {
-      const larger = Buffer.allocUnsafe(Math.ceil(1.25 * size));
+      const larger = Buffer.allocUnsafeSlow(Math.ceil(1.25 * size));
       this.#scratch.copy(larger, 0, 0, kept);
       this.#scratch = larger;
     }
     return this.#scratch;
   }
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length);
 }
 
 function put(bytes: Buffer, out: Buffer, to: number): number {

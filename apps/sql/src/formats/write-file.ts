@@ -81,7 +81,12 @@ async function openWriter(
   codec: Codec | undefined,
   lookalikes: Set<string>,
 ): Promise<RowWriter> {
-  const { fields, record, delimiters, hiveReplacement } = layout;
+  const { record, delimiters, hiveReplacement } = layout;
+  const fields = layout.fields.map((field) => ({
+    ...field,
+    type: interned(field.type),
+    storage: interned(field.storage),
+  }));
   switch (layout.format) {
     case "text": {
       const onNullLookalike = (column: string) => void lookalikes.add(column);
@@ -109,6 +114,11 @@ async function openWriter(
     case "parquet":
       return (await import("./parquet-encoder.ts")).openParquet(output, layout, codec);
   }
+}
+
+/** A string from another thread is compared letter by letter, for every cell, until it has been a key. */
+function interned<Text extends string>(text: Text): Text {
+  return Object.keys({ [text]: 0 })[0] as Text;
 }
 
 function encoding<Records>(writer: FileWriter<Records>, encode: (block: RowBlock) => Records): RowWriter {
