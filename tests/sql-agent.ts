@@ -155,5 +155,5 @@ export function testAgentOn(connector, loginFor) {
     await expectBodies(['"2","a"', '"4","b"', '"5","c"']);
   }, 60_000);
 
-  return { scene };
+  return { scene, newAgent, lines, channelKeys };
 }

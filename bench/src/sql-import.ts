@@ -1,9 +1,10 @@
-// millrace-sql beside psql and Sqoop, on one real PostgreSQL: node bench/dist/sql-import.js --help
+// millrace-sql beside each database's own client and Sqoop, on real servers: node bench/dist/sql-import.js --help
 
 import { createReadStream, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command } from "commander";
+import { EXPORT_CASES, Exports, type ExportCase } from "./sql/exports.ts";
 import { libraryRate } from "./sql/parquet-library.ts";
 import { createOrders } from "./sql/table.ts";
 import { timed, type Timing } from "./sql/timed.ts";
@@ -18,7 +19,7 @@ interface Postgres {
   stop(): Promise<void>;
 }
 
-const CASES = ["psql", "text", "avro", "sequence", "parquet", "sqoop", "memory"] as const;
+const CASES = ["psql", "text", "avro", "sequence", "parquet", "sqoop", "memory", ...EXPORT_CASES] as const;
 type Case = (typeof CASES)[number];
 const MEMORY_TARGET_MIB = 256;
 
@@ -48,7 +49,7 @@ const millrace = (table: string, ...flags: string[]) =>
     ...flags,
   ]);
 
-const RUNNERS: Record<Case, () => Promise<Timing>> = {
+const RUNNERS: Record<Exclude<Case, ExportCase>, () => Promise<Timing>> = {
   psql() {
     mkdirSync(out);
     return timed("psql", ["-X", "-c", `\\copy orders to '${out}/part-m-00000' csv`], server.env);
@@ -78,12 +79,19 @@ async function rowsWritten(name: Case, { output }: Timing): Promise<number> {
   return lines;
 }
 
+const exports = new Exports(server, directory, rows);
+const isExport = (name: Case): name is ExportCase => EXPORT_CASES.some((each) => each === name);
+
 try {
-  server.psql(`${createOrders(rows)}; CHECKPOINT`);
+  if (!cases.every((name) => name.startsWith("mysql"))) server.psql(`${createOrders(rows)}; CHECKPOINT`);
   const timings = new Map(cases.map((name) => [name, [] as Timing[]]));
   let library = NaN;
   for (let run = 0; run < runs; run++) {
     for (const name of cases) {
+      if (isExport(name)) {
+        timings.get(name)!.push(await exports.run(name));
+        continue;
+      }
       rmSync(out, { recursive: true, force: true });
       const timing = await RUNNERS[name]();
       const written = await rowsWritten(name, timing);
@@ -114,6 +122,9 @@ try {
       0.8,
     ],
     ["Sqoop's time over text's", figure("sqoop") / figure("text"), "at least", 2],
+    ["the export's time over psql's load", figure("export") / figure("psql-load"), "at most", 1.5],
+    ["text's time over mysql's", figure("mysql-text") / figure("mysql"), "at most", 1.25],
+    ["the export's time over mysql's load", figure("mysql-export") / figure("mysql-load"), "at most", 1.5],
     ["peak MiB at ten times the rows", figure("memory", "peakRssMiB"), "at most", MEMORY_TARGET_MIB],
   ] as const;
   for (const [name, value, side, limit] of targets.filter(([, value]) => !Number.isNaN(value))) {
@@ -123,6 +134,6 @@ try {
     );
   }
 } finally {
-  await server.stop();
+  await Promise.all([server.stop(), exports.stop()]);
   rmSync(directory, { recursive: true, force: true });
 }

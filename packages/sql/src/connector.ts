@@ -40,7 +40,8 @@ export interface Connection {
   describe(query: Sql): Promise<readonly ColumnInfo[]>;
   /**
    * Writes rows by the database's fastest way, within the caller's transaction, and resolves to the number of rows
-   * inserted or updated. Of two rows with one key, the later wins. After a failure the caller rolls back.
+   * inserted or updated. Of two rows with one key, the later wins. After a failure the caller rolls back. The error may
+   * have a `row`: which row of the latest block was refused.
    */
   write(target: WriteTarget, blocks: AsyncIterable<RowBlock> | Iterable<RowBlock>): Promise<number>;
 

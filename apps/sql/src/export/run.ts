@@ -107,11 +107,12 @@ async function writeAll(run: Export): Promise<Counts> {
   const target = run.staging ?? run.target;
   let read = 0;
   let unreadable: unknown;
+  let latest: Piece | undefined;
   async function* blocks() {
     try {
-      for await (const { block } of run.read()) {
-        read += block.rows;
-        yield block;
+      for await (latest of run.read()) {
+        read += latest.block.rows;
+        yield latest.block;
       }
     } catch (error) {
       // Ending the rows, not failing them, gives the same message whatever the driver makes of an error.
@@ -124,6 +125,9 @@ async function writeAll(run: Export): Promise<Counts> {
       connection.write(target, blocks()),
     );
   } catch (error) {
+    const { row } = error as { row?: number };
+    if (row !== undefined && latest && connection.isOpen)
+      throw new Error(latest.placeOf(row), { cause: error });
     if (!connection.isOpen || target.table.cannotRollBack || read === 0) throw error;
     log.info("The database refused the rows. Looking for the record at fault...");
     const search = async () => {

@@ -1,7 +1,14 @@
 import type { Column } from "@millrace/core";
 import { ByteCursor } from "@millrace/formats";
-import { blockOf, doubleText, floatText, type Cell, type RowBlock } from "@millrace/sql-connector";
-import { decimalText, timeText, type Unit } from "./cell-text.ts";
+import {
+  blockOf,
+  decimalText,
+  doubleText,
+  floatText,
+  type Cell,
+  type RowBlock,
+} from "@millrace/sql-connector";
+import { timeText, type Unit } from "./cell-text.ts";
 import { isTemporal, placesOf, type Field } from "./fields.ts";
 
 type AvroType =

@@ -23,9 +23,3 @@ export function timeText(ticks: bigint, unit: Unit, type: SqlType): string {
   if (type !== "time") return `${date} ${time}${fraction}`;
   return all === NANOS_PER.days ? "24:00:00" : time + fraction;
 }
-
-export function decimalText(unscaled: bigint, scale: number): string {
-  if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
-  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
-  return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-}

@@ -1,9 +1,16 @@
 import { buffer } from "node:stream/consumers";
 import type { FindCodec } from "@millrace/formats";
 import { readParquet, type FieldType, type Value } from "@millrace/parquet";
-import { blockOf, doubleText, floatText, type Cell, type RowBlock } from "@millrace/sql-connector";
+import {
+  blockOf,
+  decimalText,
+  doubleText,
+  floatText,
+  type Cell,
+  type RowBlock,
+} from "@millrace/sql-connector";
 import type { Place } from "../session.ts";
-import { decimalText, timeText } from "./cell-text.ts";
+import { timeText } from "./cell-text.ts";
 import { isTemporal, placesOf, type Field } from "./fields.ts";
 
 const BLOCK_ROWS = 4096;

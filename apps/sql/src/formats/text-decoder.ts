@@ -6,7 +6,7 @@ import type { Field } from "./fields.ts";
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 const CR_LF = Buffer.from("\r\n");
 const MAX_ROW_BYTES = 256 * 1024 * 1024;
-const WORDS = [Buffer.from("true"), Buffer.from("false")];
+const [TRUE, FALSE] = [Buffer.from("true"), Buffer.from("false")];
 
 export interface TextBlock extends RowBlock {
   /** The line on which each row starts, from 1. */
@@ -45,6 +45,8 @@ class TextParser {
   /** A quote within quotes is written twice. */
   readonly #doublesQuotes: boolean;
   readonly #nulls: Buffer[];
+  /** The byte that ends each field of a plain row, or -1 if no row is plain. */
+  readonly #terminators: Int32Array;
   readonly #special = new Uint8Array(256);
   #isAtStart = true;
   /** Where the present row starts. */
@@ -61,6 +63,10 @@ class TextParser {
     this.#nulls = fields.map(({ type }) =>
       Buffer.from(type === "text" ? rest.nullString : rest.nullNonString),
     );
+    this.#terminators = Int32Array.from(fields, ({ type }, column) => {
+      const terminator = column + 1 < fields.length ? this.#field : this.#line;
+      return type === "binary" || terminator.length > 1 ? -1 : terminator[0]!;
+    });
     for (const [first] of [this.#field, this.#line, this.#enclose, this.#escape, CR_LF])
       if (first !== undefined) this.#special[first] = 1;
   }
@@ -72,15 +78,27 @@ class TextParser {
   /** Takes the whole rows of `data`, and gives back the rest. */
   parse(data: Buffer, isLast: boolean): { block: TextBlock; rest: Buffer } {
     const [special, width, enclose] = [this.#special, this.#fields.length, this.#enclose];
-    const out = Buffer.allocUnsafe(data.length);
-    const [starts, ends, lines] = [[] as number[], [] as number[], [] as number[]];
-    let innerLines = 0;
+    // A value stays where it starts, so one with no quote or escape is not moved.
+    const out = Buffer.from(data);
+    const lines: number[] = [];
+    let [starts, ends] = [new Uint32Array(data.length >> 3), new Uint32Array(data.length >> 3)];
     let at = this.#isAtStart ? sizeAt(data, 0, BYTE_ORDER_MARK) : 0;
     this.#isAtStart = false;
-    let [rowStart, to, column, cells] = [at, 0, 0, 0];
+    let [rowStart, column, cells, innerLines] = [at, 0, 0, 0];
 
     while (at < data.length || (isLast && column > 0)) {
-      const [rawStart, start] = [at, to];
+      if (cells + width > starts.length) [starts, ends] = [grown(starts, width), grown(ends, width)];
+      if (column === 0) {
+        const next = this.#plainRow(out, at, starts, ends, cells);
+        if (next >= 0) {
+          lines.push(this.#lineNumber++);
+          at = rowStart = next;
+          cells += width;
+          continue;
+        }
+      }
+      const start = at;
+      let to = at;
       const wasEnclosed = sizeAt(data, at, enclose) > 0;
       let isEnclosed = wasEnclosed;
       let [fieldEnd, lineEnd] = [0, 0];
@@ -108,11 +126,10 @@ class TextParser {
       const isBlankLine = lineEnd > 0 && at === rowStart && width > 1;
       if (column < width && !isBlankLine) {
         const nullText = this.#nulls[column]!;
-        const isNull =
-          holds(data, rawStart, at, nullText) || (!this.#isCsv && holds(out, start, to, nullText));
+        const isNull = holds(data, start, at, nullText) || (!this.#isCsv && holds(out, start, to, nullText));
         const end = isNull ? -1 : this.#settle(this.#fields[column]!, out, start, to);
-        starts.push(end < 0 ? 1 : start);
-        ends.push(Math.max(0, end));
+        starts[cells + column] = end < 0 ? 1 : start;
+        ends[cells + column] = Math.max(0, end);
       }
       at += fieldEnd + lineEnd;
       column++;
@@ -122,16 +139,39 @@ class TextParser {
       if (!isBlankLine) lines.push(this.#lineNumber);
       this.#lineNumber += 1 + innerLines;
       innerLines = 0;
-      [rowStart, column, cells] = [at, 0, starts.length];
+      if (!isBlankLine) cells += width;
+      [rowStart, column] = [at, 0];
     }
-    starts.length = ends.length = cells;
     const block = {
       columns: this.#fields,
       rows: cells / width,
       lines,
-      cells: new Column(out, new Uint32Array(starts), new Uint32Array(ends)),
+      cells: new Column(out, starts.subarray(0, cells), ends.subarray(0, cells)),
     };
     return { block, rest: data.subarray(rowStart) };
+  }
+
+  /** Reads a whole row that has no quote, escape or binary value, and returns its end. Otherwise -1. */
+  #plainRow(data: Buffer, at: number, starts: Uint32Array, ends: Uint32Array, cell: number): number {
+    const [special, fields, nulls, terminators] = [
+      this.#special,
+      this.#fields,
+      this.#nulls,
+      this.#terminators,
+    ];
+    const size = data.length;
+    for (let column = 0; column < fields.length; column++, cell++) {
+      const start = at;
+      while (at < size && special[data[at]!] === 0) at++;
+      if (at === size || data[at] !== terminators[column]) return -1;
+      const end = holds(data, start, at, nulls[column]!)
+        ? -1
+        : this.#settle(fields[column]!, data, start, at);
+      starts[cell] = end < 0 ? 1 : start;
+      ends[cell] = end < 0 ? 0 : end;
+      at++;
+    }
+    return at;
   }
 
   #lineEndAt(data: Buffer, at: number): number {
@@ -147,9 +187,16 @@ class TextParser {
         throw this.fault(`has a ${name} that is not hexadecimal`);
       return start + out.write(hex, start, "hex");
     }
-    if (type === "boolean" && WORDS.some((word) => holds(out, start, end, word))) return start + 1;
+    if (type === "boolean" && (holds(out, start, end, TRUE) || holds(out, start, end, FALSE)))
+      return start + 1;
     return end > start ? end : -1;
   }
+}
+
+function grown(offsets: Uint32Array, more: number): Uint32Array<ArrayBuffer> {
+  const larger = new Uint32Array(2 * offsets.length + more);
+  larger.set(offsets);
+  return larger;
 }
 
 /** The size of `bytes` if they lie at `at`, and otherwise 0. */

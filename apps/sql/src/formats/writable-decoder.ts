@@ -1,7 +1,14 @@
 import type { Column } from "@millrace/core";
 import { ByteCursor, readVInt, vIntSizeAt } from "@millrace/formats";
-import { blockOf, doubleText, floatText, type Cell, type RowBlock } from "@millrace/sql-connector";
-import { decimalText, timeText } from "./cell-text.ts";
+import {
+  blockOf,
+  decimalText,
+  doubleText,
+  floatText,
+  type Cell,
+  type RowBlock,
+} from "@millrace/sql-connector";
+import { timeText } from "./cell-text.ts";
 import type { Field } from "./fields.ts";
 import { isLargeObject } from "./writable-encoder.ts";
 
