@@ -12,10 +12,13 @@ test.each(["shared", "distinct"])("an event keeps its %s time through retries an
     syncs: fc.boolean(),
     crashes: fc.boolean(),
   });
+  let openings = 0;
   const property = fc.asyncProperty(fc.array(step, { maxLength: 30 }), async (steps) => {
     let ledger = { state: undefined, declared: [] };
     const open = () => {
-      const clock = new Clock(kind, async (name) => void ledger.declared.push(name));
+      // A new process remembers nothing.
+      const destination = `${kind} ${openings++}`;
+      const clock = new Clock(kind, destination, async (name) => void ledger.declared.push(name));
       clock.recover(ledger);
       return clock;
     };

@@ -12,13 +12,17 @@ export type ClockState = {
   readonly next: number;
 };
 
+/** The first distinct time that is free, by destination. Sinks that share one must not give the same time. */
+const nextTimes = new Map<string, number>();
+
 export class Clock {
+  readonly #destination: string;
   readonly #step: number;
   readonly #declare: SinkContext["declare"];
   #stamps: Stamp[] = [];
-  #next = 0;
 
-  constructor(kind: "shared" | "distinct", declare: SinkContext["declare"]) {
+  constructor(kind: "shared" | "distinct", destination: string, declare: SinkContext["declare"]) {
+    this.#destination = destination;
     this.#step = kind === "distinct" ? 1 : 0;
     this.#declare = declare;
   }
@@ -29,7 +33,7 @@ export class Clock {
 
   recover({ state, declared }: Recovery<ClockState | null>): void {
     this.#stamps = [...(state?.stamps ?? [])];
-    this.#next = state?.next ?? 0;
+    this.#pass(state?.next ?? 0);
     for (const text of declared) this.#add(JSON.parse(text) as Stamp);
   }
 
@@ -53,14 +57,26 @@ export class Clock {
 
   async #stamp(id: string, from: number, to: number): Promise<Stamp> {
     const stamp = [id, from, to, Math.max(Date.now(), this.#step * this.#next), this.#step] as const;
+    this.#pass(endOf(stamp));
     await this.#declare(JSON.stringify(stamp));
     this.#add(stamp);
     return stamp;
   }
 
   #add(stamp: Stamp): void {
-    const [, from, to, time, step] = stamp;
     this.#stamps.push(stamp);
-    this.#next = Math.max(this.#next, time + (to - from) * step);
+    this.#pass(endOf(stamp));
   }
+
+  get #next(): number {
+    return nextTimes.get(this.#destination) ?? 0;
+  }
+
+  #pass(time: number): void {
+    nextTimes.set(this.#destination, Math.max(this.#next, time));
+  }
+}
+
+function endOf([, from, to, time, step]: Stamp): number {
+  return time + (to - from) * step;
 }

@@ -112,6 +112,20 @@ test.each([
   for (const key of gateway.rows.keys()) expect(key).toMatch(new RegExp(`^${shape}$`));
 });
 
+test("sinks that share a table give no two events one timestamp", async () => {
+  const gateway = await startGateway();
+  const agent = newAgent();
+  const sink = linesOf({ ...gateway.keys, "serializer.suffix": "timestamp" });
+  await agent.start(`${sink}\n${sink.replaceAll("sinks.k.", "sinks.k2.")}
+a.sinks = k k2
+a.channels = c c2
+a.sources.r.channels = c c2
+a.channels.c2.type = test
+a.sinks.k2.channel = c2`);
+  await agent.emit(Array(3000).fill("a")).safe;
+  expect(gateway.rows.size).toBe(6000);
+});
+
 test("bodies are stored byte for byte and counted, in requests of at most batchSize", async () => {
   const { gateway, agent } = await setUp({ batchSize: 2 });
   const bodies = ["", "\xff\0\n", "x".repeat(127), "x".repeat(128), "x".repeat(70_000)];

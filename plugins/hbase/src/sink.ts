@@ -25,7 +25,9 @@ export const hbaseSink = defineSink({
     const { batchSize } = config;
     const serializer = context.create(config.serializer);
     const gateway = new Gateway(config, context);
-    const clock = serializer.clock && new Clock(serializer.clock, context.declare);
+    // One table may be reached through several gateways.
+    const destination = `${config.table.replace(/^default:/, "")}/${config.columnFamily}`;
+    const clock = serializer.clock && new Clock(serializer.clock, destination, context.declare);
     const connections = serializer.hasUniqueKeys ? config.connections : 1;
     const closing = new AbortController();
     let owed = new Counters();

@@ -27,7 +27,7 @@ export const simple = defineHBaseSerializer({
     suffix:
       suffix === "timestamp"
         ? "each event takes a millisecond of its own, so above 1,000 events a second keys run ahead of the clock; " +
-          "sinks that share a table and a rowPrefix overwrite each other's rows"
+          "agents that share a table and a rowPrefix overwrite each other's rows, so give each its own rowPrefix"
         : SUFFIXES.has(suffix)
           ? undefined
           : "is none of uuid, random, timestamp and nano, so it means uuid, as in Flume",
