@@ -30,10 +30,17 @@ export const avroRecord = defineSerializer({
     allowedSchemaURLs: field
       .names()
       .default([])
+      .meta({ alsoFromHeader: URL_HEADER })
       .describe(
-        "The URLs, or the folders of URLs, that a `flume.avro.schema.url` header may name besides `schemaURL`.",
+        "The URLs, or the folders of URLs, that a `flume.avro.schema.url` header may name besides those that the config gives.",
       ),
     ...containerFields,
+  }),
+  advise: ({ schemaURL, allowedSchemaURLs }) => ({
+    allowedSchemaURLs:
+      schemaURL === undefined && allowedSchemaURLs.length === 0
+        ? `is unset, so events that name their schema only by a ${URL_HEADER} header go to the dead letters; if any do, list their URLs or folders here`
+        : undefined,
   }),
   create(config, context) {
     const container = containerOf(config, context);

@@ -8,6 +8,7 @@ const MOST_KNOWN = 256;
 /** A schema may be replaced at its URL. */
 const FRESH_MS = 60_000;
 const HTTP_TIMEOUT_MS = 10_000;
+const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
 export interface Schema extends WriterSchema {
   readonly text: string;
@@ -97,8 +98,10 @@ export class Schemas {
   }
 }
 
-async function parse(text: string): Promise<Found> {
+async function parse(written: string): Promise<Found> {
   try {
+    // Java's parser takes comments, such as a licence. Other readers of the file's header do not.
+    const text = written.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : " "));
     return { ...(await parseSchema(text)), text, digest: createHash("sha256").update(text).digest("hex") };
   } catch (error) {
     return describeError(error).slice(0, 300);

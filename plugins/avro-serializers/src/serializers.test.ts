@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Batch, configure, Registry, rejectionOf } from "@millrace/core";
+import { Batch, configure, definePlugin, defineSink, field, Registry, rejectionOf, z } from "@millrace/core";
 import { avroString, readAvro } from "@millrace/formats";
-import { checkSerializer } from "@millrace/testkit";
+import { checkSerializer, TestAgent } from "@millrace/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import plugin from "./index.ts";
 
@@ -127,4 +127,55 @@ test("a header reaches only the schemas that the config allows", async () => {
     reason: expect.stringContaining("could not read"),
   });
   expect(asked).toEqual(["/open/a", "/open/gone", "/open/down"]);
+});
+
+test("a schema may hold comments, which stay out of the file", async () => {
+  const serializer = await create("serializer", { type: "avro_record" });
+  const written = '/* "A licence\n */ {"type": "int", // why\r\n"doc": "\\" http://a/*b*/"}';
+  const events = Batch.from([{ headers: { [LITERAL_HEADER]: written }, body: Buffer.of(2) }]);
+  const [batch] = (await serializer.group(events)).values();
+  expect(JSON.parse((await write(serializer, batch)).schema)).toEqual({
+    type: "int",
+    doc: '" http://a/*b*/',
+  });
+});
+
+test("a URL that the agent's own static interceptor sets is allowed, also after a reload", async () => {
+  const schemas = [];
+  const sink = defineSink({
+    type: "schemas",
+    config: z.object({ serializer: field.component("serializer", "avro_record") }),
+    create(config, { create: createNested }) {
+      const serializer = createNested(config.serializer);
+      return {
+        async write(batch) {
+          for (const group of (await serializer.group(batch)).values())
+            schemas.push((await write(serializer, group)).schema);
+        },
+      };
+    },
+  });
+  const agent = new TestAgent({ plugins: [plugin, definePlugin({ components: [sink] })] });
+  onTestFinished(() => agent.dispose());
+  const urlOf = (type) => {
+    writeFileSync(join(agent.directory, type), `"${type}"`);
+    return `file://${agent.directory}/${type}`;
+  };
+  const configOf = (type) => `a.sinks.k.type = schemas
+a.sources.r.interceptors = i
+a.sources.r.interceptors.i.type = static
+a.sources.r.interceptors.i.key = ${URL_HEADER}
+a.sources.r.interceptors.i.value = ${urlOf(type)}`;
+  const body = Buffer.of(2);
+
+  expect(await agent.problems("a.sinks.k.type = schemas")).toEqual([
+    expect.stringMatching(/warning.*allowedSchemaURLs: is unset/),
+  ]);
+  expect(await agent.problems(configOf("int"))).toEqual([]);
+  await agent.start(configOf("int"));
+  await agent.emit([{ body }, { body, headers: { [URL_HEADER]: urlOf("boolean") } }]).safe;
+  await agent.reload(configOf("long"));
+  await agent.emit([{ body }]).safe;
+  expect(schemas).toEqual(['"int"', '"long"']);
+  expect(await agent.deadLetters()).toMatchObject([{ reason: expect.stringContaining("/boolean") }]);
 });

@@ -25,10 +25,13 @@ interface ComponentOptions {
 
 /** Checks sections of a config against the schemas of the components that they name. */
 export class Binder {
+  /** The values that components have taken from the keys of others, in order. */
+  readonly borrowed: string[] = [];
   readonly #types: TypeFinder;
   readonly #problems: Problems;
   readonly #secrets: Set<string>;
   readonly #claims = new Map<string, string>();
+  readonly #fixedHeaders: [name: string, value: string][] = [];
 
   /** It adds the values that must never be shown to `secrets`. */
   constructor(types: TypeFinder, problems: Problems, secrets = new Set<string>()) {
@@ -75,6 +78,10 @@ export class Binder {
     for (const issue of error?.issues.filter(isNews) ?? []) reader.report(issue);
     if (!config || brokenParts.length > 0) return undefined;
 
+    this.#shareHeaders(definition, config);
+    for (const [key, needed] of Object.entries(definition.needs?.(config) ?? {})) {
+      if (needed) await this.#types.find(...needed, reader.placeOf(key));
+    }
     this.#claim(definition.claims?.(config) ?? {}, section, reader);
     for (const [key, advice] of Object.entries(definition.advise?.(config) ?? {})) {
       if (advice)
@@ -151,6 +158,16 @@ export class Binder {
         property,
         `${property.key} is not a key of the ${type} ${kindLabel(kind)}, and is ignored${advice}`,
       );
+    }
+  }
+
+  /** Sources and their interceptors are bound before sinks. */
+  #shareHeaders(definition: Definition, config: Record<string, unknown>): void {
+    this.#fixedHeaders.push(...Object.entries(definition.fixedHeaders?.(config) ?? {}));
+    for (const [key, { alsoFromHeader }] of fieldsOf(definition)) {
+      const values = this.#fixedHeaders.filter(([name]) => name === alsoFromHeader).map(([, value]) => value);
+      if (values.length > 0) config[key] = [...(config[key] as string[]), ...values];
+      this.borrowed.push(...values);
     }
   }
 

@@ -29,6 +29,8 @@ export interface FieldMeta {
   readonly nested?: Nesting;
   /** For an optional nested component: the word, in lower case, that chooses none. */
   readonly none?: string;
+  /** For a sink's list of texts: each value that the agent's own config gives this header is added to it. */
+  readonly alsoFromHeader?: string;
 }
 
 export interface Nesting {

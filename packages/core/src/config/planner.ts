@@ -75,9 +75,7 @@ export class Planner {
       );
       // Flume's `config` key named a Java class that checked the others.
       section.take({ spellings: ["config"] });
-      return [
-        { name, section, fingerprint: createHash("sha256").update(settings.sort().join()).digest("hex") },
-      ];
+      return [{ name, section, fingerprint: digestOf(settings.sort()) }];
     });
     reportUnlisted(all, names, this.#problems);
     return listed;
@@ -117,7 +115,10 @@ export class Planner {
       );
     }
     this.outline.sinks.push({ name, type: section.peek("type"), channel });
+    const { borrowed } = this.#binder;
+    const before = borrowed.length;
     const component = await this.#binder.component("sink", section);
+    if (borrowed.length > before) fingerprint = digestOf([fingerprint, ...borrowed.slice(before)]);
     return component && channel !== undefined ? { name, fingerprint, component, channel } : undefined;
   }
 
@@ -171,6 +172,10 @@ export class Planner {
       ? referencesIn(property, what, known, this.#problems)
       : (section.reportMissing(key) ?? []);
   }
+}
+
+function digestOf(texts: readonly string[]): string {
+  return createHash("sha256").update(texts.join()).digest("hex");
 }
 
 function namesOf(all: readonly Listed[]): string[] {

@@ -56,6 +56,10 @@ export interface ComponentSpec<K extends Kind, Schema extends z.ZodObject, Type 
   readonly shared?: boolean;
   /** The paths, by key, that no other component may use. */
   claims?(config: z.output<Schema>): Readonly<Record<string, readonly string[] | string | undefined>>;
+  /** The components, by the key that implies each, that it will `resolve`. One that is not installed is an error. */
+  needs?(config: z.output<Schema>): Readonly<Record<string, readonly [kind: Kind, type: string] | undefined>>;
+  /** For a source or an interceptor: the headers that it sets to values which the config itself gives. */
+  fixedHeaders?(config: z.output<Schema>): Readonly<Record<string, string>>;
   /** Warnings, by key, about a config that is valid but unwise. */
   advise?(config: z.output<Schema>): Readonly<Record<string, string | undefined>>;
   /** Does no I/O: that belongs in the instance's own methods. */

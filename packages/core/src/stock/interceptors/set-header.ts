@@ -45,6 +45,7 @@ export const staticHeader = defineInterceptor({
     value: field.text().default("value").describe("The header's value."),
     preserveExisting: preserveExistingField(true),
   }),
+  fixedHeaders: ({ key, value }) => ({ [key]: value }),
   create: ({ key, value, preserveExisting }) => ({
     intercept: (batch) => setHeader(batch, key, value, preserveExisting),
   }),
