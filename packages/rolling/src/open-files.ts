@@ -9,6 +9,7 @@ import { RollingFile } from "./rolling-file.ts";
 const MOST_NEW_FILES = 256;
 /** Timers cannot be set further ahead. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const CLOSED_FOR_ROOM = "FilesClosedForRoomCount";
 
 /** Events for one series of files. */
 export interface Portion {
@@ -35,6 +36,7 @@ export class OpenFiles {
   /** By key, the one that was written to longest ago first. */
   readonly #current = new Map<string, Current>();
   readonly #closing = new Set<Promise<unknown>>();
+  #hasWarned = false;
 
   constructor(files: EditableFileSystem, plan: RollingPlan, context: SinkContext) {
     this.#files = files;
@@ -84,10 +86,11 @@ export class OpenFiles {
   #fill(key: string, current: Current, batch: Batch): Promise<void> | undefined {
     const { file, idleness } = current;
     const { events, bytes } = this.#plan.limits;
-    const wait = file.write(batch);
-    idleness?.refresh();
+    // A serializer may throw, and the timers must then still find their file.
     this.#current.delete(key);
     this.#current.set(key, current);
+    const wait = file.write(batch);
+    idleness?.refresh();
     if (file.events >= (events || Infinity) || file.bodyBytes >= (bytes || Infinity)) this.#roll(key);
     return wait && unwatched(wait);
   }
@@ -99,7 +102,7 @@ export class OpenFiles {
     const step = Math.min(most, MOST_NEW_FILES);
     for (let first = 0; first < portions.length; first += step) {
       const group = portions.slice(first, first + step);
-      await this.#makeRoom(most - group.length);
+      await this.#makeRoom(group.length, most);
       const created = await this.#create(group, signal);
       signal.throwIfAborted();
       const waits = group.map(async ({ bucket, key, batch }) => {
@@ -111,10 +114,17 @@ export class OpenFiles {
     }
   }
 
-  async #makeRoom(most: number): Promise<void> {
+  async #makeRoom(wanted: number, limit: number): Promise<void> {
+    const most = limit - wanted;
     for (const key of this.#current.keys()) {
       if (this.#current.size <= most) break;
       this.#lapse(key);
+      this.#context.count(CLOSED_FOR_ROOM);
+      if (this.#hasWarned) continue;
+      this.#hasWarned = true;
+      this.#context.log.warn(
+        `events need more than ${limit} files at once, so some are closed early and may be small; see ${CLOSED_FOR_ROOM}`,
+      );
     }
     for (const closing of this.#closing) {
       if (this.#current.size + this.#closing.size <= most && this.#closing.size < MOST_NEW_FILES) break;

@@ -43,10 +43,11 @@ export class RollingFile {
   }
 
   write(batch: Batch): Promise<void> | undefined {
+    const wait = this.#format.write(batch);
     this.#isDirty = true;
     this.events += batch.length;
     this.bodyBytes += batch.bytes;
-    return this.#format.write(batch) ?? this.#pressure;
+    return wait ?? this.#pressure;
   }
 
   /** Marks what is written so far. The result, which must be called, makes it durable and gives its state. */

@@ -1,4 +1,4 @@
-import { sleep, type Batch, type Recovery, type Sink, type SinkContext } from "@millrace/core";
+import { rejectionOf, sleep, type Batch, type Recovery, type Sink, type SinkContext } from "@millrace/core";
 import type { EditableFileSystem } from "@millrace/files";
 import { fewAtOnce } from "./few-at-once.ts";
 import { filesLeft, type FileState } from "./file-state.ts";
@@ -62,11 +62,21 @@ export class RollingSink implements Sink<State> {
   }
 
   write(batch: Batch, signal: AbortSignal): Promise<void> | undefined {
+    const { group } = this.#plan.format;
+    const fail = (cause: unknown): never => {
+      // Its rows would be those of one file's part, and other parts may be written already.
+      if (rejectionOf(cause) && (group || this.#plan.layout.split))
+        throw new Error("this sink's serializer may reject events only in its group method", { cause });
+      throw cause;
+    };
     const write = (groups: Iterable<readonly [string, Batch]>) => {
       signal.throwIfAborted();
-      return this.#started!.open.write(this.#portionsOf(groups), signal);
+      try {
+        return this.#started!.open.write(this.#portionsOf(groups), signal)?.catch(fail);
+      } catch (error) {
+        return fail(error);
+      }
     };
-    const { group } = this.#plan.format;
     return group ? group(batch).then(write) : write([["", batch]]);
   }
 
@@ -77,12 +87,16 @@ export class RollingSink implements Sink<State> {
       .filter((file) => !file.isSettled)
       .map((file) => ({ file, isEnded: file.isEnded, sync: file.mark() }));
     const states = await fewAtOnce(changed, ({ sync }) => sync());
+    const empty: FileState[] = [];
     changed.forEach(({ file, isEnded }, index) => {
       file.reported = states[index]!;
       if (!isEnded) return;
       open.all.delete(file);
       if (file.reported.finalPath) this.#closed.add(file.reported);
+      // Its serializer rejected all that it was given.
+      else if (file.events === 0) empty.push(file.reported);
     });
+    if (empty.length > 0) await unfinished.recover(empty);
     const stillOpen = all.filter((file) => open.all.has(file)).map(({ reported }) => reported);
     return [...unfinished.states, ...this.#closed, ...stillOpen];
   }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { Column, definePlugin, defineSerializer, sleep, z } from "@millrace/core";
+import { Column, definePlugin, defineSerializer, rejectEvents, sleep, z } from "@millrace/core";
 import { avroWriter, converting, readAvro } from "@millrace/formats";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -125,4 +125,27 @@ test("a sink that cannot write leaves only committed events behind at a stop", a
   await expect.poll(() => agent.status("sink").state).toBe("failing");
   await agent.stop();
   expect(Object.values(files())).toEqual(["committed\n"]);
+});
+
+test("a serializer that rejects a file's first event leaves no stray file or timer", async () => {
+  const picky = defineSerializer({
+    type: "picky",
+    config: z.object({}),
+    create: () => ({
+      serialize(batch) {
+        if (batch.bodies.text(0) === "bad") throw rejectEvents("it is bad", { rows: [0] });
+        return [batch.body(0)];
+      },
+    }),
+  });
+  await agent.dispose();
+  agent = new TestAgent({ plugins: [plugin, definePlugin({ components: [picky] })] });
+  await start("sink.serializer = picky\nsink.rollInterval = 1");
+  const closed = () => agent.status("sink").counters.ConnectionClosedCount;
+  await agent.emit(["bad"]).safe;
+  await expect.poll(closed, { timeout: 20_000 }).toBe(1);
+  await agent.emit(["bad", "good"]).safe;
+  await agent.stop();
+  expect(Object.values(files())).toEqual(["good"]);
+  expect(await agent.deadLetters()).toMatchObject([{ body: "bad" }, { body: "bad" }]);
 });

@@ -6,7 +6,8 @@ const MIB = 1024 * 1024;
 /** With the file's number, they must leave room for its name. */
 const LONGEST_AFFIX = 50;
 
-const limit = () => field.integer({ min: 0 });
+/** As in Flume, a negative one is none. */
+const limit = () => field.integer().transform((value) => Math.max(0, value));
 const suffix = () => affix().refine((text) => !text.includes("/"), "must not hold a /");
 const affix = () =>
   field

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Batch, definePlugin, field, z } from "@millrace/core";
+import { Batch, definePlugin, defineSerializer, field, rejectEvents, z } from "@millrace/core";
 import { defineFileSystem, LocalFileSystem, locationFields } from "@millrace/files";
 import { TestAgent } from "@millrace/testkit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -21,9 +21,22 @@ const disk = defineFileSystem({
   create: (keys) => (opened.push(keys), new LocalFileSystem()),
 });
 
+/** Opens the file system that a body names, and rejects the body "bad" when it is too late to. */
+const odd = defineSerializer({
+  type: "odd",
+  config: z.object({}),
+  create: (_, context) => ({
+    serialize(batch) {
+      if (batch.bodies.text(0) === "bad") throw rejectEvents("it is bad", { rows: [0] });
+      void context.resolve("file_system", "disk", { authority: batch.bodies.text(0) });
+      return [batch.body(0)];
+    },
+  }),
+});
+
 beforeEach(() => {
   opened = [];
-  agent = new TestAgent({ plugins: [definePlugin({ components: [hdfsSink, disk] })] });
+  agent = new TestAgent({ plugins: [definePlugin({ components: [hdfsSink, disk, odd] })] });
 });
 afterEach(() => {
   vi.restoreAllMocks();
@@ -120,6 +133,8 @@ test("never has more files open than maxOpenFiles, and closes the one used longe
     .toEqual([expect.stringMatching(/^b\//)]);
   await agent.emit(Array.from({ length: 40 }, (_, n) => event("x", { n: String(n) }))).safe;
   expect([most, names().length]).toEqual([3, 44]);
+  expect(counters().FilesClosedForRoomCount).toBe(41);
+  expect(agent.logs).toEqual([expect.stringContaining("more than 3 files")]);
 });
 
 test("no event blocks it or leaves the base directory, and each fallback is counted", async () => {
@@ -204,6 +219,33 @@ test("another scheme is a plugin's, which gets its keys and finishes what was le
   ]);
 });
 
+test("a serializer reaches the sink's cluster with all of its keys, and another with its login", async () => {
+  await start(
+    "",
+    `hdfs.path = disk://own${out()}\nhdfs.proxyUser = etl\nhdfs.fs.region = north\nserializer = odd`,
+  );
+  for (const authority of ["own", "other"]) await agent.emit([authority]).safe;
+  await expect
+    .poll(() => opened.slice(1), WAIT)
+    .toEqual([
+      { authority: "own", proxyUser: "etl", region: "north" },
+      { authority: "other", proxyUser: "etl" },
+    ]);
+});
+
+test("a serializer's rejection of part of a divided batch dead-letters no other event", async () => {
+  await start("%{n}", "serializer = odd");
+  agent.emit([event("good", { n: "1" }), event("bad", { n: "2" })]);
+  await expect.poll(() => agent.logs.join(), WAIT).toContain("it is bad");
+  expect(await agent.deadLetters()).toEqual([]);
+});
+
+test("a negative limit is none", async () => {
+  await start("", "hdfs.rollCount = -1\nhdfs.rollSize = -1\nhdfs.rollInterval = -1");
+  await agent.emit(["a", "b"]).safe;
+  expect(byFolder()).toEqual([["FlumeData.tmp", "a\nb\n"]]);
+});
+
 test("goes on writing through a slow remote commit, whatever the batch size, up to a limit", async () => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
@@ -224,10 +266,7 @@ test("goes on writing through a slow remote commit, whatever the batch size, up 
 });
 
 test.each(["", "hdfs://"])("a path that starts with %j never means the local disk", async (scheme) => {
-  await start("", `hdfs.path = ${scheme}${out()}`);
-  agent.emit(["a"]);
-  await expect.poll(() => agent.logs.join(), WAIT).toContain('no file system type "hdfs"');
-  expect(existsSync(out())).toBe(false);
+  await expect(start("", `hdfs.path = ${scheme}${out()}`)).rejects.toThrow('no file system type "hdfs"');
 });
 
 test.each([
@@ -249,6 +288,7 @@ test.each([
   ["hdfs.path = file://var/logs", /^(?!.*warning).*three slashes/],
   ["hdfs.path = namenode:8020/logs", /^(?!.*warning).*must be a URL/],
   ["hdfs.path = hdfs://%{cluster}/logs", /^(?!.*warning).*not the host/],
+  ["hdfs.path = gs://bucket/logs", /^(?!.*warning).*no file system type "gs"/],
   ["hdfs.path = /logs/%[nope]", /^(?!.*warning).*%\[nope] is not known/],
 ])("says what is wrong with %j", async (keys, message) => {
   const problems = await agent.problems(config("", keys));
