@@ -23,7 +23,7 @@ export function adviceFor(kind: string, type: string, folder?: string): string |
   const name = packageFor(kind, type);
   if (name) return `install it with: millrace plugins add ${folder ? `--dir ${quoted(folder)} ` : ""}${name}`;
   return lists(readData("missing-flume-types.json") as TypesByKind, kind, type)
-    ? "it is one of Flume's that this release of Millrace does not have"
+    ? "it is one of Flume's that this release of Millrace does not have. Choose another from `millrace plugins list`, or leave this part to a Flume agent and link the two with avro"
     : undefined;
 }
 

@@ -63,7 +63,7 @@ export class Binder {
       if (meta.nested && isLeftOut(definition.config.shape[key] as z.ZodType, wanted, section)) continue;
       if (meta.none && section.peek(key)?.trim().toLowerCase() === meta.none && section.take(wanted))
         continue;
-      if (meta.nested) input[key] = await this.#nested(meta.nested, section, wanted, known);
+      if (meta.nested) input[key] = await this.#nested(key, meta.nested, wanted, section, reader, known);
       else input[key] = key.endsWith(".*") ? reader.all(key, meta) : reader.one(key, wanted, meta);
       if (input[key] !== undefined) continue;
       delete input[key];
@@ -84,8 +84,7 @@ export class Binder {
     }
     this.#claim(definition.claims?.(config) ?? {}, section, reader);
     for (const [key, advice] of Object.entries(definition.advise?.(config) ?? {})) {
-      if (advice)
-        this.#problems.warn(reader.placeOf(key), `${section.prefix}${key.replace(".*.", ".")}: ${advice}`);
+      if (advice) reader.advise(key, advice);
     }
     const configured: Configured<unknown, never> = {
       definition,
@@ -133,13 +132,16 @@ export class Binder {
   }
 
   #nested(
+    key: string,
     { kind, style, defaultType }: Nesting,
-    section: Section,
     wanted: Wanted,
+    section: Section,
+    reader: KeyReader,
     known: KnownNames | undefined,
   ): Promise<unknown> {
     if (style === "list") return this.list(kind, section, wanted, { defaultType, known });
     const property = style === "inline" ? (section.take(wanted) ?? null) : undefined;
+    if (property) reader.note(key, property);
     const below = section.section(wanted.spellings[0]!, {
       mistakes: wanted.mistakes,
       place: property ?? undefined,
@@ -150,7 +152,7 @@ export class Binder {
   #reportUnknown(section: Section, { kind, type, config }: Definition): void {
     for (const { name, property } of section.remaining) {
       const keys = Object.keys(config.shape).map((key) => key.replace("*", () => name.split(".").at(-1)!));
-      const misplaced = Object.keys(config.shape).find((key) => key.endsWith(`.${name}`));
+      const misplaced = Object.keys(config.shape).find((key) => isMistakenFor(name, key));
       const advice = misplaced
         ? `; did you mean ${misplaced}?`
         : didYouMean(name, [...keys, ...(COMMON_KEYS[kind] ?? [])]);
@@ -205,6 +207,12 @@ function fieldsOf({ config }: Definition): [string, FieldMeta][] {
 function isLeftOut(schema: z.ZodType, { spellings, mistakes = [] }: Wanted, section: Section): boolean {
   const isUnset = (key: string) => !section.peek(key) && !section.peek(`${key}.type`);
   return schema.def.type === "optional" && [...spellings, ...mistakes].every(isUnset);
+}
+
+/** Whether `name` is `key` with a prefix too many or too few, or is what other components call it. */
+function isMistakenFor(name: string, key: string): boolean {
+  const isAddress = (each: string) => ["bind", "host", "hostname"].includes(each);
+  return key.endsWith(`.${name}`) || name.endsWith(`.${key}`) || (isAddress(name) && isAddress(key));
 }
 
 function wantedFor(key: string, meta: FieldMeta, { config }: Definition, section: Section): Wanted {

@@ -92,9 +92,16 @@ export function compileRegex(
   try {
     return new JavaRegex(pattern, options);
   } catch (error) {
-    const hint = pattern.startsWith("*") ? `; this is a regex, not a glob, so write .${pattern}` : "";
+    const hint = pattern.startsWith("*")
+      ? `; this is a regex, not a glob, so write ${regexOfGlob(pattern)}`
+      : "";
     throw new Error(`${describeError(error)}${hint}`);
   }
+}
+
+/** It adds no backslash, which a config file would drop. */
+function regexOfGlob(glob: string): string {
+  return glob.replace(/\\?\.|[*?]/g, (part) => (part === "*" ? ".*" : part === "?" ? "." : "[.]"));
 }
 
 export function splitNames(text: string): string[] {

@@ -34,6 +34,18 @@ export class KeyReader {
     return this.#properties.get(key) ?? this.#parts.place;
   }
 
+  /** For a key that is read elsewhere. */
+  note(key: string, property: Property): void {
+    this.#properties.set(key, property);
+  }
+
+  /** Warns about a key, by the name that the file gives it. */
+  advise(key: string, advice: string): void {
+    const { section, problems } = this.#parts;
+    const name = this.#properties.get(key)?.key ?? section.prefix + key.replace(".*.", ".");
+    problems.warn(this.placeOf(key), `${name}: ${advice}`);
+  }
+
   one(key: string, wanted: Wanted, meta: FieldMeta): string | undefined {
     const property = this.#parts.section.take(wanted);
     return property && this.#text(key, property, meta);

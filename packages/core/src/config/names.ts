@@ -50,9 +50,14 @@ export function reportUnlisted(section: Section, listed: readonly string[], prob
     if (reported.has(component)) continue;
     reported.add(component);
     const list = section.prefix.slice(0, -1);
-    problems.warn(
-      property,
-      `${list} does not list ${component}, so its keys are ignored${didYouMean(component, listed)}`,
-    );
+    // With a type of its own, k2 is another component than k1, and no slip for it.
+    const isWhole = section.peek(`${component}.type`) !== undefined;
+    const meant = listed.filter((other) => !isWhole || withoutDigits(other) !== withoutDigits(component));
+    const advice = didYouMean(component, meant) || "; list it, or remove them";
+    problems.warn(property, `${list} does not list ${component}, so its keys are ignored${advice}`);
   }
+}
+
+function withoutDigits(name: string): string {
+  return name.replace(/\d/g, "");
 }

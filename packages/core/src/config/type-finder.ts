@@ -60,7 +60,7 @@ export class TypeFinder {
     if (slip) return slip;
     if (!isClass || !this.#mappings) return "; install the plugin that provides it";
     const example = kind === "interceptor" ? ", such as json or script" : "";
-    return `; Millrace cannot run a Java class. Name a type that does its job${example}, here or with the line ${this.#mappings.prefix}${type} = TYPE`;
+    return `; Millrace cannot run a Java class. Name a type that does its job${example}, here or with the line ${this.#mappings.prefix}${type} = TYPE. \`millrace plugins list\` shows those that there are`;
   }
 }
 

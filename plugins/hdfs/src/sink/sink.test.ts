@@ -280,7 +280,7 @@ test.each([
   ["hdfs.fileType = SequenceFile\nhdfs.writeformat = Text", /^(?!.*warning).*is ambiguous/],
   ["hdfs.fileType = SequenceFile\nserializer = header_and_text", /warning.*set hdfs.fileType = DataStream/],
   ["hdfs.fileType = CompressedStream", /^(?!.*warning).*codeC: a CompressedStream needs one/],
-  ["hdfs.codeC = gzip", /codeC: a DataStream takes none/],
+  ["hdfs.codeC = gzip", /codeC = gzip: a DataStream takes none/],
   ["hdfs.fileType = CompressedStream\nhdfs.codeC = nope", /^(?!.*warning).*no codec type "nope"/],
   ["hdfs.round = true\nhdfs.roundUnit = hour\nhdfs.roundValue = 25", /^(?!.*warning).*from 1 to 24/],
   ["hdfs.round = true\nhdfs.roundUnit = day", /^(?!.*warning).*second, minute or hour/],

@@ -85,10 +85,14 @@ export function clientFields() {
 export type ClientConfig = z.output<z.ZodObject<ReturnType<typeof clientFields>>>;
 
 export function clientAdvice(config: ClientConfig): Findings {
-  const others = Array.from(
-    config["*"].keys(),
-    (key) => [`*.${key}`, "has no counterpart here, and is ignored"] as const,
-  );
+  const lettersOf = (key: string) => key.toLowerCase().replace(/[._-]/g, "");
+  const others = Array.from(config["*"].keys(), (key) => {
+    const meant = Object.keys(config).find((known) => lettersOf(known) === lettersOf(key));
+    const advice = meant
+      ? `is ignored, as by Flume; did you mean ${meant}?`
+      : "has no counterpart here, and is ignored";
+    return [`*.${key}`, advice] as const;
+  });
   return { ...securityAdvice(config), ...Object.fromEntries(others) };
 }
 

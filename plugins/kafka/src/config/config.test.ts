@@ -48,6 +48,7 @@ test("the old spellings are read", async () => {
 test.each([
   [["linger.ms = 5"], /warning.*k\.kafka\.producer\.linger\.ms: has no counterpart/],
   [["acks = 1"], /warning.*events are lost if a leader dies/],
+  [["requestTimeoutMs = 5"], /warning.*is ignored, as by Flume; did you mean request\.timeout\.ms/],
   [["ssl.truststore.location = /x"], /warning.*security.protocol is PLAINTEXT/],
   [["sasl.kerberos.service.name = kafka"], /^(?!.*warning).*sasl.kerberos.service.name/],
   [["ssl.engine.factory.class = x"], /^(?!.*warning).*ssl.engine.factory.class/],
