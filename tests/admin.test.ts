@@ -73,6 +73,16 @@ test("a sink that hangs is named, with the channel that waits for it and the byt
   expect(text).toMatch(/^millrace_channel_oldest_event_age_seconds\{.*"buffer".*\} [1-9]\d\./m);
 });
 
+test("a reload that replaces a source and a sink raises no alarm", async () => {
+  const { agent, at, write, health } = await watchedAgent();
+  await expect.poll(health).toMatchObject({ healthy: true });
+  const config = readFileSync(at("edge.conf"), "utf8");
+  write("edge.conf", config.replace("value = shop", "value = depot").replace(/\/out$/m, "/other"));
+  agent.child.kill("SIGHUP");
+  while (!agent.stderr.includes("reloaded")) expect((await health()).faults).toEqual([]);
+  expect(agent.stderr).toContain("restarted source access, sink archive");
+});
+
 test("/metrics has every name that Flume's has, with values of the same form", async () => {
   const flume = JSON.parse(readFileSync(join(import.meta.dirname, "fixtures/flume-metrics.json")));
   const { get, health } = await watchedAgent();

@@ -106,6 +106,17 @@ describe("sink groups", () => {
     await expect.poll(() => takers(1)).toBe("y");
   });
 
+  test("a spare that once failed is no longer failing when it has started again and others carry the flow", async () => {
+    await start("type = failover\npriority.y = 10\npriority.z = 5\nmaxpenalty = 50");
+    down.add("y").add("z");
+    expect(await takers(1)).toBe("x");
+    down.clear();
+    await expect.poll(() => takers(1)).toBe("y");
+    const stateOf = (name) => agent.agent.status().find((status) => status.name === name).state;
+    expect(stateOf("z")).toBe("failing");
+    await expect.poll(async () => (await takers(5), stateOf("z"))).toBe("running");
+  });
+
   test("a sink that failed is not tried again while it rests", async () => {
     await start("type = load_balance\nbackoff = true");
     down.add("y");

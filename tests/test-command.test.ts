@@ -162,3 +162,25 @@ test.each([
     expect(readdirSync(at())).toEqual(["a.conf"]);
   },
 );
+
+test("a secret is masked in a header's name, in a body that is not UTF-8, and in an error", async () => {
+  const keys =
+    "type = stdin\ninterceptors = s\ninterceptors.s.type = static\ninterceptors.s.key = ${sys:password}";
+  const { tryOut } = setUp(WIRING + sourceKeys(keys));
+  const flag = "-Dpassword=hunter2";
+  const [{ headers, bodyBase64 }] = (await tryOut(Buffer.from("hunter2\xff\n", "latin1"), flag)).events();
+  expect([Object.keys(headers), atob(bodyBase64)]).toEqual([["****"], "****\xff"]);
+  const { stderr } = await tryOut("hunter2", flag, "--events");
+  expect(stderr).toMatch(/^millrace: the sample:1: each line must be one JSON value/);
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("each event gets its own bucket's path, and headers that are not an object are refused", async () => {
+  const { tryOut } = setUp(`${routed(5140)}a.sources.r.selector.default = errors`);
+  const lines = ["a", "b", "a"].map((host) => JSON.stringify({ headers: { host }, body: "" })).join("\n");
+  const events = (await tryOut(lines, "--events")).events();
+  expect(events.map(({ paths }) => paths.store.split("/")[4])).toEqual(["a", "b", "a"]);
+  expect((await tryOut('{"headers":"host=a","body":""}', "--events")).stderr).toContain(
+    "the sample:1: an event must",
+  );
+});

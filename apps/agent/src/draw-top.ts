@@ -6,6 +6,8 @@ import { printable } from "./event-view.ts";
 const SPARKS = "▁▂▃▄▅▆▇█";
 const SPARK_SECONDS = 15;
 const BAR_CELLS = 10;
+const HISTORY_COLUMN = 3;
+const LEAST_LABEL = 20;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export interface Screen {
@@ -22,10 +24,10 @@ export function drawTop({ agent, outline, components }: FlowView, { columns, has
     const view = components.find((component) => component.kind === kind && component.name === name);
     return view ? [{ view, cells: [printable(text), ...cellsOf(view)] }] : [];
   });
-  const [heading, ...lines] = align([
-    ["", "STATE", "EVENTS/S", "LAST 15 S", "WAITING"],
-    ...rows.map(({ cells }) => cells),
-  ]);
+  const [heading, ...lines] = fit(
+    [["", "STATE", "EVENTS/S", "LAST 15 S", "WAITING"], ...rows.map(({ cells }) => cells)],
+    columns,
+  );
   const deadLetters = components.find(({ kind }) => kind === "store")?.counters["EventCount"] ?? 0;
   return [
     `agent ${printable(agent)}: ${faults.length > 0 ? paint("red", "NOT HEALTHY") : paint("green", "healthy")}`,
@@ -35,7 +37,9 @@ export function drawTop({ agent, outline, components }: FlowView, { columns, has
     "",
     paint("dim", heading!),
     ...lines.map((line, index) => (rows[index]!.view.fault ? paint("red", line) : line)),
-    ...(deadLetters > 0 ? ["", `${deadLetters} dead letters; see millrace dead-letters list`] : []),
+    ...(deadLetters > 0
+      ? ["", ...wrap(`${deadLetters} dead letters; see millrace dead-letters list`, columns)]
+      : []),
   ];
 }
 
@@ -63,6 +67,20 @@ function waitingIn({ counters, waits, unreadBytes = {} }: ComponentView): string
   return `${bar} ${COMPACT.format(size)} of ${COMPACT.format(capacity)}${age}`;
 }
 
+/** On a narrow screen the history goes first, then the ends of the labels, and then the ends of the lines. */
+function fit(table: readonly (readonly string[])[], columns: number): string[] {
+  const excessOf = (rows: typeof table) => Math.max(...align(rows).map(({ length }) => length)) - columns;
+  if (excessOf(table) <= 0) return align(table);
+  const rows = table.map((cells) => cells.toSpliced(HISTORY_COLUMN, 1));
+  const widest = Math.max(...rows.map(([label]) => label!.length));
+  const room = Math.max(LEAST_LABEL, widest - excessOf(rows));
+  return align(rows.map((cells) => cells.with(0, clip(cells[0]!, room)))).map((line) => clip(line, columns));
+}
+
+function clip(text: string, columns: number): string {
+  return text.length <= columns ? text : `${text.slice(0, columns - 1)}…`;
+}
+
 function align(rows: readonly (readonly string[])[]): string[] {
   const widthOf = (column: number) => Math.max(...rows.map((cells) => cells[column]!.length));
   return rows.map((cells) =>
@@ -73,6 +91,6 @@ function align(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-function wrap(text: string, columns: number): string[] {
+export function wrap(text: string, columns: number): string[] {
   return text.length <= columns ? [text] : [text.slice(0, columns), ...wrap(text.slice(columns), columns)];
 }

@@ -1,9 +1,19 @@
+import { isUtf8 } from "node:buffer";
 import type { Cause, DeadLetterView, Event, EventView, Letters } from "@millrace/core";
 import { bodyAsJson } from "./print.ts";
 
 /** An event in a form that JSON can carry without loss. */
 export function viewOf({ headers, body }: Event): EventView {
   return { headers, ...bodyAsJson(body) };
+}
+
+/** Masks the names and values of its headers, and its body whether or not that is UTF-8. */
+export function maskedEvent({ headers, body }: Event, mask: (text: string) => string): Event {
+  const encoding = isUtf8(body) ? "utf8" : "latin1";
+  return {
+    headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [mask(name), mask(value)])),
+    body: Buffer.from(mask(body.toString(encoding)), encoding),
+  };
 }
 
 export function letterViewOf(

@@ -1,8 +1,18 @@
 import { buffer } from "node:stream/consumers";
-import { Batch, batchesFrom, Column, formatProblem, loadConfig, redact, Rehearsal } from "@millrace/core";
+import {
+  Batch,
+  batchesFrom,
+  Column,
+  describeError,
+  errorCode,
+  formatProblem,
+  loadConfig,
+  redact,
+  Rehearsal,
+} from "@millrace/core";
 import type { AgentPlan, EventInput, Outcome, Registry } from "@millrace/core";
 import { openConfig, type ProviderFlags } from "./config-source.ts";
-import { printable, viewOf } from "./event-view.ts";
+import { maskedEvent, printable, viewOf } from "./event-view.ts";
 import { Expectation } from "./expectation.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { parseJsonLines } from "./json-lines.ts";
@@ -11,7 +21,8 @@ import { findInstalledPlugins } from "./plugin-folders.ts";
 import { print } from "./print.ts";
 
 const LARGEST_SAMPLE_BYTES = 256 * 1024 * 1024;
-const ROWS_AT_A_TIME = 1000;
+/** With more, their objects outlive the small young generation, and collecting them takes half the time. */
+const ROWS_AT_A_TIME = 100;
 
 export interface TestFlags extends ProviderFlags {
   readonly source?: string;
@@ -36,18 +47,24 @@ export async function runTest(flags: TestFlags, java: SplitArguments): Promise<n
 
   // With a clock that stands still, time stamps and file names are the same in every run.
   Date.now = () => flags.now;
-  const rehearsal = new Rehearsal(plan, source, registry, createLogWriter({ level: "warn", format: "text" }));
-  const batches = flags.events
-    ? eventsOf(sample)
-    : ((await rehearsal.parse(sample, flags.path)) ?? [linesOf(sample)]);
-  const masked = (_: string, value: unknown) =>
-    typeof value === "string" ? redact(value, plan.secrets) : value;
-  for await (const outcomes of rehearsal.follow(inPortions(batches))) {
-    const lines = outcomes.map((outcome) =>
-      JSON.stringify(describe(outcome), plan.secrets.size > 0 ? masked : undefined),
+  const mask = (text: string) => redact(text, plan.secrets);
+  const write = createLogWriter({ level: "warn", format: "text" });
+  try {
+    const rehearsal = new Rehearsal(plan, source, registry, (level, component, message) =>
+      write(level, component, mask(message)),
     );
-    if (expectation) for (const line of lines) expectation.compare(line);
-    else if (lines.length > 0) await print(lines.map(printable).join("\n"));
+    const batches = flags.events
+      ? eventsOf(sample)
+      : ((await rehearsal.parse(sample, flags.path)) ?? [linesOf(sample)]);
+    for await (const outcomes of rehearsal.follow(inPortions(batches))) {
+      const lines = outcomes.map((outcome) =>
+        JSON.stringify(describe(plan.secrets.size > 0 ? masked(outcome, mask) : outcome)),
+      );
+      if (expectation) for (const line of lines) expectation.compare(line);
+      else if (lines.length > 0) await print(lines.map(printable).join("\n"));
+    }
+  } catch (error) {
+    throw errorCode(error) === "EPIPE" ? error : new Error(mask(describeError(error)));
   }
   const { isMet, report } = expectation?.finish() ?? { isMet: true, report: [] };
   for (const line of report) await print(printable(line));
@@ -96,7 +113,11 @@ function eventsOf(sample: Buffer): Batch[] {
     const { headers = {}, body, bodyBase64 } = Object(value) as Record<string, unknown>;
     const bytes = typeof bodyBase64 === "string" ? Buffer.from(bodyBase64, "base64") : undefined;
     const entries = Object.entries(Object(headers) as object);
-    if ((!bytes && typeof body !== "string") || entries.some(([, text]) => typeof text !== "string"))
+    const areHeaders =
+      typeof headers === "object" &&
+      !Array.isArray(headers) &&
+      entries.every(([, text]) => typeof text === "string");
+    if ((!bytes && typeof body !== "string") || !areHeaders)
       throw new Error(`${place}: an event must be such as {"headers":{"name":"text"},"body":"text"}`);
     return { headers: new Map(entries), body: bytes ?? (body as string) };
   });
@@ -108,12 +129,22 @@ function* inPortions(batches: readonly Batch[]): Generator<Batch> {
     for (let row = 0; row < batch.length; row += ROWS_AT_A_TIME) yield batch.slice(row, row + ROWS_AT_A_TIME);
 }
 
-function describe({ event, ...fate }: Outcome): object {
-  if (!("channels" in fate)) return { ...viewOf(event), ...fate };
-  const { channels, destinations } = fate;
-  return {
-    ...viewOf(event),
+function masked(outcome: Outcome, mask: (text: string) => string): Outcome {
+  const event = maskedEvent(outcome.event, mask);
+  if ("filteredBy" in outcome) return { ...outcome, event };
+  if ("deadLetter" in outcome) return { event, deadLetter: mask(outcome.deadLetter) };
+  const destinations = new Map(Array.from(outcome.destinations, ([sink, path]) => [sink, mask(path)]));
+  return { ...outcome, event, destinations };
+}
+
+/** It spreads no object, which would take most of a long sample's time. */
+function describe(outcome: Outcome): object {
+  const view = viewOf(outcome.event);
+  if ("filteredBy" in outcome) return Object.assign(view, { filteredBy: outcome.filteredBy });
+  if ("deadLetter" in outcome) return Object.assign(view, { deadLetter: outcome.deadLetter });
+  const { channels, destinations } = outcome;
+  return Object.assign(view, {
     channels,
-    ...(destinations.size > 0 && { paths: Object.fromEntries(destinations) }),
-  };
+    paths: destinations.size > 0 ? Object.fromEntries(destinations) : undefined,
+  });
 }

@@ -122,14 +122,18 @@ export class RollingSink implements Sink<State> {
   async destinations(batch: Batch): Promise<string[]> {
     const { layout, root = "" } = this.#plan;
     if (this.#firstPaths.size === 0) await layout.prepare?.();
-    return Array.from({ length: batch.length }, (_, row) => {
-      const [{ text: bucket } = { text: "" }] = layout.split?.(batch.slice(row, row + 1)) ?? [];
+    // Positions stay with events through a split, and so tell which rows a bucket holds.
+    const ends = Float64Array.from({ length: batch.length }, (_, row) => row + 1);
+    const numbered = batch.withOrigin({ stream: "rows", from: 0, to: batch.length, ends });
+    const paths = Array.from({ length: batch.length }, () => "");
+    for (const { bucket, batch: part } of this.#portionsOf([["", numbered]])) {
       if (!this.#firstPaths.has(bucket)) {
         const { path, finalPath = path } = layout.nextName(bucket);
         this.#firstPaths.set(bucket, root + finalPath);
       }
-      return this.#firstPaths.get(bucket)!;
-    });
+      for (const end of part.origin!.ends) paths[end - 1] = this.#firstPaths.get(bucket)!;
+    }
+    return paths;
   }
 
   #portionsOf(groups: Iterable<readonly [string, Batch]>): Portion[] {

@@ -3,6 +3,7 @@ import { faultsOf } from "./health.ts";
 
 const SAMPLE_MS = 1000;
 const MOST_SAMPLES = 120;
+const MOST_INPUTS = 10;
 
 /** For each kind, the counters of the events that it has handled, and of those that it holds. */
 const COUNTERS: Record<ComponentKind, { readonly passed?: string; readonly held?: string }> = {
@@ -32,7 +33,7 @@ export class FlowHistory {
   view(): FlowView {
     const { plan } = this.#agent;
     const statuses = this.#agent.status();
-    const faults = faultsOf(statuses, plan);
+    const faults = faultsOf(statuses, this.#agent);
     const components = statuses.map((status) => {
       const { rates = [], sizes = [] } = this.#tracks.get(keyOf(status)) ?? {};
       const fault = faults.find((candidate) => keyOf(candidate) === keyOf(status))?.cause;
@@ -71,10 +72,13 @@ function keyOf({ kind, name }: Pick<ComponentStatus, "kind" | "name">): string {
   return `${kind} ${name}`;
 }
 
-/** A source may follow many thousands of files. */
+/** A source may follow many thousands of files, so the rest are summed. */
 function furthestBehind({ unreadBytes = {} }: ComponentStatus): Record<string, number> {
   const behind = Object.entries(unreadBytes).filter(([, bytes]) => bytes > 0);
-  return Object.fromEntries(behind.sort((a, b) => b[1] - a[1]).slice(0, 10));
+  const others = behind.sort((a, b) => b[1] - a[1]).splice(MOST_INPUTS);
+  if (others.length > 0)
+    behind.push([`${others.length} more`, others.reduce((sum, [, bytes]) => sum + bytes, 0)]);
+  return Object.fromEntries(behind);
 }
 
 function outlineOf({ sources, channels, sinks, groups }: AgentPlan): Outline {

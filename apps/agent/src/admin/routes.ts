@@ -65,7 +65,7 @@ async function route(site: Site, request: IncomingMessage, response: ServerRespo
       throw new Refusal(403, "from a browser, use this machine's address or the name given to --admin");
     const statuses = agent.status();
     if (path === "/metrics") return sendJson(flumeMetrics(statuses));
-    const faults = faultsOf(statuses, agent.plan);
+    const faults = faultsOf(statuses, agent);
     if (path === "/health")
       return sendJson({ healthy: faults.length === 0, faults }, faults.length > 0 ? 503 : 200);
     return send(response, 200, "text/plain;version=0.0.4;charset=utf-8", prometheusMetrics(statuses, faults));

@@ -88,6 +88,8 @@ export class SharedChannel extends Channel {
   }
 
   override put(batch: Batch): Receipt {
+    // While it is read, a tap sees each event as it comes back.
+    if (!this.#reading) this.#shared.monitor.show("channel", batch);
     const stored = this.#outlet.put(batch);
     return { accepted: stored, safe: stored };
   }

@@ -86,7 +86,7 @@ export class SharedOutlet {
     let writer = this.#writer;
     try {
       const own = (writer = this.#writer ??= store.createWriter());
-      await writeAround(put.batch, 0, (part) => own.put(part), rejected);
+      await writeAround(put.batch, 0, (part) => monitor.during("a put", own.put(part)), rejected);
       await Promise.all(rejected.map(({ batch, reason }) => deadLetter(batch, reason)));
     } catch (error) {
       if (writer === this.#writer && !this.#isResting && !this.#closing.signal.aborted)
@@ -101,6 +101,7 @@ export class SharedOutlet {
     );
     monitor.count("BytesPut", put.batch.bytes);
     if (writer === this.#writer && this.isFailing) this.#recovered();
+    if (monitor.state === "full") monitor.running();
     put.stored.resolve();
     changed.notify();
   }

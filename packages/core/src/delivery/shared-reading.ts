@@ -71,7 +71,7 @@ export class SharedReading {
         ready: () => changed.until(hasRoom, signal),
         fail,
       });
-      await untilAborted(reader.start(), signal);
+      await monitor.during("connecting", untilAborted(reader.start(), signal));
       onStarted();
       await untilAbort(signal);
     } catch (error) {

@@ -17,6 +17,8 @@ export class SinkGroup {
       const chosen = this.processor.choose((sink) => this.#members.get(sink)?.availability ?? "down");
       const runner = chosen === undefined ? undefined : this.#members.get(chosen);
       if (runner?.availability !== "ready") return;
+      for (const other of this.#members.values())
+        if (other !== runner && other.availability === "ready") other.passOver();
       runner.deliver(this.processor.spreads ? this.#members.size : 1);
     }
   }

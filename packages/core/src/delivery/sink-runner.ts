@@ -7,6 +7,8 @@ import { SinkSession, type SinkSetting } from "./sink-session.ts";
 
 const PORTIONS_PER_SHARER = 4;
 const SMALLEST_PORTION = 100;
+/** A sink that could have taken so many batches in a row, which all went to others, is a spare. */
+const SPARE_AFTER_BATCHES = 20;
 
 export interface SinkRunnerSetting extends Omit<SinkSetting, "channel" | "onDelivered"> {
   readonly channel: ChannelRunner;
@@ -22,6 +24,7 @@ export class SinkRunner {
   #session: SinkSession | undefined;
   #isDown = false;
   #failures = 0;
+  #passedOver = 0;
 
   constructor(setting: SinkRunnerSetting) {
     this.#setting = setting;
@@ -43,8 +46,16 @@ export class SinkRunner {
 
   /** Call it only while `availability` is `ready`. It leaves a backlog to be shared among `sharers` sinks. */
   deliver(sharers: number): void {
+    this.#passedOver = 0;
     const portion = Math.ceil(this.#setting.channel.channel!.backlog / (PORTIONS_PER_SHARER * sharers));
     this.#session!.deliver(sharers > 1 ? Math.max(portion, SMALLEST_PORTION) : Infinity);
+  }
+
+  /** Another sink was given a batch while this one was ready. A spare gets no write to prove that it has recovered. */
+  passOver(): void {
+    const { monitor } = this.#setting;
+    if (++this.#passedOver >= SPARE_AFTER_BATCHES && monitor.state === "failing")
+      monitor.running("has started again, and stands by");
   }
 
   /** Commits what was written and closes the sink. After `timeoutMs` it rolls back instead. */

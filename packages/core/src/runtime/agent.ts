@@ -49,6 +49,7 @@ export class Agent {
   readonly #taps = new Taps();
   readonly #stopping = new AbortController();
   #plan: AgentPlan;
+  #reloadedAt = -Infinity;
   #lastChange: Promise<unknown> = Promise.resolve();
   #stopped: Promise<StopReport> | undefined;
 
@@ -76,9 +77,19 @@ export class Agent {
     return this.#plan;
   }
 
+  /** How long ago its last reload began. Infinity before the first, and once it is stopping. */
+  get sinceReloadMs(): number {
+    return this.#stopping.signal.aborted ? Infinity : performance.now() - this.#reloadedAt;
+  }
+
   status(): ComponentStatus[] {
-    return this.#flow.status().map(({ lastError, ...status }) => ({
+    return this.#flow.status().map(({ lastError, unreadBytes, ...status }) => ({
       ...status,
+      ...(unreadBytes && {
+        unreadBytes: Object.fromEntries(
+          Object.entries(unreadBytes).map(([input, bytes]) => [this.redact(input), bytes]),
+        ),
+      }),
       lastError: lastError && { ...lastError, message: this.redact(lastError.message) },
     }));
   }
@@ -98,6 +109,7 @@ export class Agent {
     const reloaded = this.#lastChange.then(async () => {
       if (this.#stopping.signal.aborted) return { started: [], restarted: [], stopped: [], lostEvents: 0 };
       for (const secret of plan.secrets) this.#secrets.add(secret);
+      if (plan !== this.#plan) this.#reloadedAt = performance.now();
       this.#plan = plan;
       const { start, stop, reopen, lostEvents } = await this.#flow.apply(plan, this.#stopping.signal);
       const [started, stopped] = [labelsOf(start), labelsOf(stop)];

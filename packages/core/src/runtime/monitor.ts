@@ -24,7 +24,7 @@ export interface ComponentStatus {
   readonly counters: Readonly<Record<string, number>>;
   /** Of a channel. */
   readonly waits?: Waits;
-  /** Of a sink: the call that it has been in for longest, such as `a write`. */
+  /** Of a sink or a shared channel: the call that it has been in for longest, such as `a write`. */
   readonly busy?: { readonly with: string; readonly ms: number };
   /** Of a source that knows: the bytes that it has yet to read, by input. */
   readonly unreadBytes?: Readonly<Record<string, number>>;
@@ -105,8 +105,8 @@ export class Monitor {
     }
   }
 
-  running(): void {
-    if (this.#failures > 0) this.log.info(`recovered after ${this.#failures} failed attempts`);
+  running(news = "recovered"): void {
+    if (this.#failures > 0) this.log.info(`${news} after ${this.#failures} failed attempts`);
     if (this.#counters.get("StartTime") === 0) this.set("StartTime", Date.now());
     this.#failures = 0;
     this.#state = "running";

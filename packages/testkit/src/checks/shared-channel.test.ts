@@ -5,10 +5,11 @@ import { checkChannel } from "./channel.ts";
 
 /** A queue that outlives agents. It refuses the body `poison`, and cannot read the body `garbled`. */
 function queuePlugin({ acknowledgesEarly = false, neverAcknowledges = false } = {}) {
-  const queue = { bodies: [], acknowledged: 0, readers: 0, isDown: false };
+  const queue = { bodies: [], acknowledged: 0, readers: 0, isDown: false, isSlow: false };
   const grown = new Condition();
   const createWriter = () => ({
     async put(batch) {
+      await grown.until(() => !queue.isSlow);
       if (queue.isDown) throw new Error("the queue is down");
       const bodies = Array.from(batch, ({ body }) => String(body));
       if (bodies.includes("poison")) throw rejectEvents("it is poison");
@@ -43,7 +44,7 @@ function queuePlugin({ acknowledgesEarly = false, neverAcknowledges = false } = 
     components: [defineChannel({ type: "queue", config: z.object({}), shared: true, create })],
   });
   const config = () => (Object.assign(queue, { bodies: [], acknowledged: 0 }), {});
-  return { queue, plugin, type: "queue", config };
+  return { queue, grown, plugin, type: "queue", config };
 }
 
 function agentWith(plugin) {
@@ -81,6 +82,21 @@ test("it is read only while a sink takes from it, and needs none to be valid", a
   });
   await agent.reload(`${QUEUE}a.sinks =`);
   await expect.poll(() => queue.readers).toBe(0);
+});
+
+test("with no sink, its puts can be tapped, and one that hangs shows in its status", async () => {
+  const { plugin, queue, grown } = queuePlugin();
+  const agent = agentWith(plugin);
+  await agent.start(`${QUEUE}a.sinks =`);
+  const tapped = [];
+  agent.agent.tap("channel", "c", (batch) => tapped.push(String(batch.body(0))));
+  queue.isSlow = true;
+  const { safe } = agent.emit(["one"]);
+  await expect.poll(() => agent.status("channel").busy?.with).toBe("a put");
+  queue.isSlow = false;
+  grown.notify();
+  await safe;
+  expect([tapped, agent.status("channel").busy]).toEqual([["one"], undefined]);
 });
 
 test("what it refuses, cannot read or has not stored by the stop becomes dead letters", async () => {
