@@ -1,6 +1,7 @@
 import { gunzipSync } from "node:zlib";
-import { checkFileSystem } from "@millrace/testkit";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { checkFileSystem, TestAgent } from "@millrace/testkit";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import avroSerializers from "../../plugins/avro-serializers/dist/index.js";
 import {
   bytes,
   connect,
@@ -162,6 +163,25 @@ describe("the sink", () => {
     stopLogging();
     flow.start();
     await expectExactlyOnce(flow, decode);
+  });
+
+  it("reads an Avro schema from its own cluster, at the address that it was given", async () => {
+    const [hdfs, directory, schema] = [connect(cluster.urls), newDirectory(), `${newDirectory()}/a.avsc`];
+    await hdfs.create(schema, bytes('/* A licence. */ "bytes"'));
+    const agent = new TestAgent({ plugins: [plugin, avroSerializers] });
+    onTestFinished(() => agent.dispose());
+    await agent.start(`a.sources.r.interceptors = i
+a.sources.r.interceptors.i.type = static
+a.sources.r.interceptors.i.key = flume.avro.schema.url
+a.sources.r.interceptors.i.value = ${cluster.uri}${schema}
+a.sinks.k.type = hdfs
+a.sinks.k.hdfs.path = ${cluster.uri}${directory}
+a.sinks.k.hdfs.httpAddress = ${cluster.urls[0]}
+a.sinks.k.hdfs.fileType = DataStream
+a.sinks.k.serializer = org.apache.flume.sink.hdfs.AvroEventSerializer$Builder`);
+    await agent.emit(["\x06one"]).safe;
+    await agent.stop();
+    expect(String(await cluster.fs("-text", `${directory}/FlumeData.*`)).trim()).toBe('"one"');
   });
 
   it("puts a path with no scheme on the default file system, where Hadoop reads it", async () => {

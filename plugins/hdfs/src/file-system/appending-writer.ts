@@ -12,6 +12,8 @@ const SPACING_MS = 250;
 /** After so much the flow is a flood. Its request ends when it pauses, as it must once the sink waits for a commit. */
 const FLOOD_BYTES = 4096 * KIB;
 const PAUSE_MS = 30;
+/** A flood may thin out without ever pausing, and its commit must not wait for that. */
+const LONGEST_FLOOD_MS = 3000;
 /** Gateways cut a request that stays silent. */
 const MAX_SILENCE_MS = 10_000;
 
@@ -113,9 +115,10 @@ export class AppendingWriter implements FileWriter {
 
   /** The body of one request: what is queued, and what comes until there is a reason to end. */
   async *#chunks(): AsyncGenerator<Uint8Array> {
+    const beganAt = performance.now();
     do {
       while (this.#queue.length > 0) yield this.#nextChunk();
-    } while (await this.#moreComes());
+    } while (await this.#moreComes(beganAt));
   }
 
   #nextChunk(): Uint8Array {
@@ -130,14 +133,15 @@ export class AppendingWriter implements FileWriter {
     return parts.length === 1 ? parts[0]! : Buffer.concat(parts, bytes);
   }
 
-  async #moreComes(): Promise<boolean> {
+  async #moreComes(beganAt: number): Promise<boolean> {
     const silentSince = performance.now();
     const isFlood = this.#sent - this.#durable >= FLOOD_BYTES;
     const isEndDue = () => {
       const now = performance.now();
       if (this.#isClosing || this.#slots.isWanted || now - silentSince > MAX_SILENCE_MS) return true;
       if (this.#wanted <= this.#durable) return false;
-      return isFlood ? now - silentSince >= PAUSE_MS : now - this.#endedAt >= SPACING_MS;
+      if (isFlood) return now - silentSince >= PAUSE_MS || now - beganAt >= LONGEST_FLOOD_MS;
+      return now - this.#endedAt >= SPACING_MS;
     };
     const ticks = setInterval(() => this.#changed.notify(), isFlood ? PAUSE_MS : SPACING_MS / 5);
     try {
