@@ -21,7 +21,7 @@ export function testAgentOn(connector, loginFor) {
     connector.components[0].create().connect({ ...loginFor(directory), create: true });
   const lines = (prefix, keys) =>
     Object.entries(keys)
-      .map(([key, value]) => `${prefix}.${key} = ${value}`)
+      .map(([key, value]) => `${prefix}.${key} = ${String(value)}`)
       .join("\n");
 
   function newAgent() {

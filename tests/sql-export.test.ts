@@ -58,6 +58,8 @@ test.each([
     "9,x,01/02/24",
     /part-1: line 4: the value of day is not written as YYYY-MM-DD/,
   ],
+  ["a fraction in an integer", "1.234,x,null", /line 4: the value of id is not a whole number/],
+  ["another separator", "9;x;null", /line 4 has 1 fields.*--input-fields-terminated-by ';'/],
   ["a heading", "id,name,day", /part-1: line 4: it holds the columns' names/],
   ["Latin-1", Buffer.from("9,é,2024-01-01", "latin1"), /part-1: line 4: the value of name is not UTF-8/],
 ])("names the line of %s, and exports nothing", async (_, line, message) => {
@@ -68,7 +70,7 @@ test.each([
   write("in/part-0", "1,a,2024-01-01\n");
   write(
     "in/part-1",
-    Buffer.concat(['2,"two\nlines",null\n\n', line, "\n3,c,null\n"].map((part) => Buffer.from(part))),
+    Buffer.concat(['2,"two\nlines","null"\n \n', line, "\n3,c,null\n"].map((part) => Buffer.from(part))),
   );
   expect(await failure("export", ["--table", "t", "--export-dir", "in"])).toMatch(message);
   expect(await rows("t")).toEqual([]);

@@ -54,7 +54,7 @@ export class JdbcStore implements DurableStore {
     this.#context = context;
     this.#url = url.startsWith("jdbc:derby:") ? `jdbc:sqlite:${sqlitePathOf(url)}` : url;
     this.limits = {
-      events: config["maximum.capacity"] || Infinity,
+      events: config["maximum.capacity"] || Number.MAX_SAFE_INTEGER,
       bytes: Infinity,
       keepAliveMs: 1000 * config["keep-alive"],
     };

@@ -13,7 +13,7 @@ const BLOCK_BYTES = 256 * 1024;
 const BLOCK_CELLS = 16 * 1024;
 /** The most by which a value's text is longer than its bytes. */
 const GROWTH = 32;
-const SHORT_BYTES = 48;
+const SHORT_BYTES = 128;
 const [MINUS, POINT, ZERO, COLON, BLANK] = [0x2d, 0x2e, 0x30, 0x3a, 0x20];
 
 export class BinaryRows {
@@ -26,6 +26,10 @@ export class BinaryRows {
   #out = Buffer.alloc(0);
   #starts = new Uint32Array(0);
   #ends = new Uint32Array(0);
+  #target = viewOf(this.#out);
+  /** Rows come many to a buffer. */
+  #data: Buffer = this.#out;
+  #source = this.#target;
   #size = 0;
   #cells = 0;
   rows = 0;
@@ -46,11 +50,16 @@ export class BinaryRows {
   add(data: Buffer, start: number, end: number): void {
     const width = this.#types.length;
     this.#reserve(end - start + GROWTH * width, width);
+    if (data !== this.#data) this.#source = viewOf((this.#data = data));
     const out = this.#out;
+    const source = this.#source;
+    const target = this.#target;
+    const starts = this.#starts;
+    const ends = this.#ends;
     let at = start + 1 + ((width + 9) >> 3);
     let to = this.#size;
     for (let column = 0, cell = this.#cells; column < width; column++, cell++) {
-      this.#starts[cell] = 1;
+      starts[cell] = 1;
       if (data[start + 1 + ((column + 2) >> 3)]! & (1 << ((column + 2) & 7))) continue;
       const type = this.#types[column]!;
       const isUnsigned = this.#isUnsigned[column]!;
@@ -76,11 +85,11 @@ export class BinaryRows {
           at += 8;
           break;
         case types.FLOAT:
-          to = putAscii(out, to, floatText(data.readFloatLE(at)));
+          to = putAscii(out, to, floatText(source.getFloat32(at, true)));
           at += 4;
           break;
         case types.DOUBLE:
-          to = putAscii(out, to, doubleText(data.readDoubleLE(at)));
+          to = putAscii(out, to, doubleText(source.getFloat64(at, true)));
           at += 8;
           break;
         case types.DATE:
@@ -117,12 +126,17 @@ export class BinaryRows {
           if (type === types.BIT)
             to = putAscii(out, to, `${BigInt(`0x0${data.toString("hex", at, at + size)}`)}`);
           else if (size > SHORT_BYTES) to += data.copy(out, to, at, at + size);
-          else for (let index = 0; index < size; index++) out[to++] = data[at + index]!;
+          else {
+            let index = 0;
+            for (; index + 4 <= size; index += 4, to += 4)
+              target.setInt32(to, source.getInt32(at + index, true), true);
+            while (index < size) out[to++] = data[at + index++]!;
+          }
           at += size;
         }
       }
-      this.#starts[cell] = from;
-      this.#ends[cell] = to;
+      starts[cell] = from;
+      ends[cell] = to;
     }
     this.#size = to;
     this.#cells += width;
@@ -146,9 +160,14 @@ export class BinaryRows {
     // Most results are a row or two.
     const share = this.rows < 16 ? 1 / 32 : 1;
     this.#out = Buffer.allocUnsafeSlow(Math.max(bytes, share * BLOCK_BYTES));
+    this.#target = viewOf(this.#out);
     this.#starts = new Uint32Array(Math.max(cells, share * BLOCK_CELLS));
     this.#ends = new Uint32Array(this.#starts.length);
   }
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length);
 }
 
 function int32At(data: Buffer, at: number): number {

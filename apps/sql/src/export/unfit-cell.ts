@@ -25,8 +25,15 @@ const NUMBER: Form = {
     }
     return end > start;
   },
-  others: /^ *[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|nan|inf|infinity|true|false) *$/i,
+  others: /^ *[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|nan|inf|infinity) *$/i,
   problem: `is not a plain number; ${NULL_HINT}`,
+};
+
+/** MySQL would round a fraction. The words are Sqoop's for a TINYINT(1). */
+const INTEGER: Form = {
+  isPlain: (data, start, end) => end > start && isDigits(data, start, end),
+  others: /^ *([+-]?\d+(\.0*)?|true|false) *$/i,
+  problem: `is not a whole number; ${NULL_HINT}`,
 };
 
 const DATE: Form = {
@@ -52,8 +59,8 @@ const FORMS: Partial<Record<SqlType, Form>> = {
     others: /^ *(-?\d+|[tfyn]|true|false|yes|no|on|off) *$/i,
     problem: `is not true or false; ${NULL_HINT}`,
   },
-  int: NUMBER,
-  long: NUMBER,
+  int: INTEGER,
+  long: INTEGER,
   decimal: NUMBER,
   float: NUMBER,
   double: NUMBER,

@@ -6,6 +6,12 @@ import type { Field } from "./fields.ts";
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 const CR_LF = Buffer.from("\r\n");
 const MAX_ROW_BYTES = 256 * 1024 * 1024;
+const SEPARATORS = [
+  ["\u0001", "\\001"],
+  ["\t", "\\t"],
+  [";", ";"],
+  ["|", "|"],
+] as const;
 const [TRUE, FALSE] = [Buffer.from("true"), Buffer.from("false")];
 
 export interface TextBlock extends RowBlock {
@@ -123,10 +129,13 @@ class TextParser {
       if (!fieldEnd && !lineEnd && !isLast) break;
       if (isEnclosed) throw this.fault("has a quote that is not closed");
 
-      const isBlankLine = lineEnd > 0 && at === rowStart && width > 1;
+      const isBlankLine =
+        lineEnd > 0 && column === 0 && width > 1 && /^ *$/.test(data.toString("latin1", rowStart, at));
       if (column < width && !isBlankLine) {
         const nullText = this.#nulls[column]!;
-        const isNull = holds(data, start, at, nullText) || (!this.#isCsv && holds(out, start, to, nullText));
+        // In CSV, quotes tell a text from NULL. No other value needs that.
+        const mayBeQuoted = !this.#isCsv || this.#fields[column]!.type !== "text";
+        const isNull = holds(data, start, at, nullText) || (mayBeQuoted && holds(out, start, to, nullText));
         const end = isNull ? -1 : this.#settle(this.#fields[column]!, out, start, to);
         starts[cells + column] = end < 0 ? 1 : start;
         ends[cells + column] = Math.max(0, end);
@@ -135,7 +144,9 @@ class TextParser {
       column++;
       if (fieldEnd) continue;
       if (column !== width && !isBlankLine)
-        throw this.fault(`has ${column} fields where ${width} are expected; are the delimiters right?`);
+        throw this.fault(
+          `has ${column} fields where ${width} are expected; ${this.#hint(data.subarray(rowStart, at))}`,
+        );
       if (!isBlankLine) lines.push(this.#lineNumber);
       this.#lineNumber += 1 + innerLines;
       innerLines = 0;
@@ -172,6 +183,14 @@ class TextParser {
       at++;
     }
     return at;
+  }
+
+  #hint(row: Buffer): string {
+    if (row.includes(0)) return "is the file UTF-16, or compressed under a name that does not say so?";
+    if (row.includes("\r")) return String.raw`if rows end in CR, add --input-lines-terminated-by '\r'`;
+    const [, spelling] =
+      SEPARATORS.find(([each]) => each !== this.#field.toString() && row.includes(each)) ?? [];
+    return spelling ? `try --input-fields-terminated-by '${spelling}'` : "are the delimiters right?";
   }
 
   #lineEndAt(data: Buffer, at: number): number {
