@@ -4,6 +4,7 @@ export { makeDirectory, replaceFile, syncDirectory, unlessMissing, writeFully } 
 export { Batch, type Event, type EventInput, type HeaderValues, type Origin } from "./events/batch.ts";
 export { decodeBatch, encodeBatch } from "./events/batch-codec.ts";
 export { Column } from "./events/column.ts";
+export { packed, RowCopier } from "./events/row-copier.ts";
 export { batchesFrom, isSparse } from "./events/sparse.ts";
 export { inFlumeOrder } from "./events/header-order.ts";
 

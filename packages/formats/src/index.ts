@@ -14,7 +14,6 @@ export { ByteCursor } from "./avro/byte-cursor.ts";
 export { readBlocks, readHeader, type FindDecompressor } from "./avro/container.ts";
 export { avroString, MOST_SIZE_BYTES, writeSize } from "./avro/layout.ts";
 export { misfitsOf, parseSchema, recordsOf, type WriterSchema } from "./avro/schema.ts";
-export { RowCopier } from "./row-copier.ts";
 
 // For those who encode the values of a SequenceFile.
 export { readVInt, vIntSizeAt, writeVInt } from "./sequence-file/layout.ts";

@@ -1,5 +1,5 @@
-import { Column, defineSerializer, inFlumeOrder, z, type Batch } from "@millrace/core";
-import { avroString, converting, MOST_SIZE_BYTES, RowCopier, writeSize } from "@millrace/formats";
+import { Column, defineSerializer, inFlumeOrder, RowCopier, z, type Batch } from "@millrace/core";
+import { avroString, converting, MOST_SIZE_BYTES, writeSize } from "@millrace/formats";
 import { containerFields, containerOf, serialize } from "./container.ts";
 
 const SCHEMA = JSON.stringify({

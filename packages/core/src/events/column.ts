@@ -137,8 +137,24 @@ export class Column {
     return new Column(this.data, starts, ends);
   }
 
+  /** From the first row's start to the last one's end, if each row has a value that closely follows the one before. */
+  closeSpan(): Buffer | undefined {
+    const { starts, ends } = this;
+    let end = 0;
+    for (let row = 0; row < starts.length; row++) {
+      if (starts[row]! < end || (end = ends[row]!) < starts[row]!) return undefined;
+    }
+    const span = this.data.subarray(starts[0], end);
+    return span.length <= 1.25 * this.bytes + 2 * this.length ? span : undefined;
+  }
+
   /** The same values, copied if they are a small part of the memory that this column keeps alive. */
   compact(): Column {
-    return this.#memory.byteLength > 4 * this.bytes + Buffer.poolSize ? Column.concat([this]) : this;
+    if (this.#memory.byteLength <= 4 * this.bytes + Buffer.poolSize) return this;
+    const span = this.closeSpan();
+    if (!span) return Column.concat([this]);
+    const first = this.starts[0]!;
+    const moved = (places: Uint32Array) => places.map((place) => place - first);
+    return new Column(Buffer.from(span), moved(this.starts), moved(this.ends));
   }
 }

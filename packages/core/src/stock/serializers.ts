@@ -3,6 +3,7 @@ import { field } from "../config/field.ts";
 import type { Batch } from "../events/batch.ts";
 import type { Column } from "../events/column.ts";
 import { inFlumeOrder } from "../events/header-order.ts";
+import { RowCopier } from "../events/row-copier.ts";
 import { definePlugin, defineSerializer } from "../plugin/define.ts";
 import { json } from "./serializers-json.ts";
 
@@ -45,12 +46,14 @@ function linesInPlace({ data, starts, ends }: Column): Buffer | undefined {
 }
 
 function joinBodies(bodies: Column, appendNewline: boolean): Buffer {
-  const output = Buffer.allocUnsafe(bodies.bytes + (appendNewline ? bodies.length : 0));
-  for (let row = 0, at = 0; row < bodies.length; row++) {
-    at = bodies.copy(row, output, at);
+  const copier = new RowCopier(bodies, appendNewline ? bodies.length : 0);
+  const { output } = copier;
+  let at = 0;
+  for (let row = 0; row < bodies.length; row++) {
+    at = copier.copy(row, at);
     if (appendNewline) output[at++] = LF;
   }
-  return output;
+  return output.subarray(0, at);
 }
 
 /** `{name=value, name=value} ` for one set of headers: text, then a value, and so on, then text. */

@@ -1,4 +1,4 @@
-import type { Batch, Column } from "@millrace/core";
+import { RowCopier, type Batch, type Column } from "@millrace/core";
 
 const MOST_LENGTH_BYTES = 5;
 /** What any layout adds to an event, apart from its headers' lengths. */
@@ -68,9 +68,9 @@ export function pack(
     else varying.push({ name: encodedText(layout, name), values });
   }
   const shared = Buffer.concat(sharedPairs);
-  const output = Buffer.allocUnsafe(
-    head.length + packedBytesAtMost(batch) - (insteadOfBody ? batch.bytes : 0) + 1,
-  );
+  const extraBytes = head.length + packedBytesAtMost(batch) - batch.bytes + 1;
+  const copier = insteadOfBody ? undefined : new RowCopier(bodies, extraBytes);
+  const output = copier?.output ?? Buffer.allocUnsafe(extraBytes);
   const { length, beforeHeaders, beforeBody, hasStop } = layout;
 
   let at = head.copy(output);
@@ -84,7 +84,7 @@ export function pack(
     at = beforeBody(output, at, count);
     at = insteadOfBody
       ? insteadOfBody(bodies, row, output, at)
-      : bodies.copy(row, output, length(output, at, bodies.sizeOf(row)));
+      : copier!.copy(row, length(output, at, bodies.sizeOf(row)));
     if (hasStop) output[at++] = 0;
     if (ends) ends[row] = at;
   }

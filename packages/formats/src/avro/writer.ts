@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { Codec, Column, FileOutput, FileWriter } from "@millrace/core";
+import { packed, type Codec, type Column, type FileOutput, type FileWriter } from "@millrace/core";
 import { BlockWriter, DEFAULT_BLOCK_BYTES, runsOf } from "../block-writer.ts";
 import { joined, sizeOf, type Parts } from "../ordered-output.ts";
-import { packed } from "../row-copier.ts";
 import { avroSize, avroString, MAGIC, MARKER_BYTES } from "./layout.ts";
 
 export interface AvroOptions {

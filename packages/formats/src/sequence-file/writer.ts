@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { Column, type Codec, type FileOutput, type FileWriter } from "@millrace/core";
+import { Column, packed, RowCopier, type Codec, type FileOutput, type FileWriter } from "@millrace/core";
 import { BlockWriter, DEFAULT_BLOCK_BYTES, runsOf, type Layout } from "../block-writer.ts";
 import { joined, sizeOf, type Parts } from "../ordered-output.ts";
-import { packed, RowCopier } from "../row-copier.ts";
 import { MAGIC, SYNC_BYTES, SYNC_ESCAPE, vInt, vIntSize, writeInt, writeVInt } from "./layout.ts";
 
 /** About as often as Hadoop puts a sync marker between records. */

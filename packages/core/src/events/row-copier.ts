@@ -1,4 +1,4 @@
-import type { Column } from "@millrace/core";
+import type { Column } from "./column.ts";
 
 /**
  * Copies a column's rows, each once and in order, into a new buffer with other bytes between them. Rows that lie
@@ -13,12 +13,11 @@ export class RowCopier {
 
   /** No more than `extraBytes` may be written beside the rows. */
   constructor(column: Column, extraBytes: number) {
-    const span = spanOf(column);
-    const isClose = span !== undefined && span.length <= 1.25 * column.bytes + 2 * column.length;
+    const span = column.closeSpan();
     this.#column = column;
-    this.output = Buffer.allocUnsafe(extraBytes + (isClose ? span.length : column.bytes));
-    if (isClose) this.output.set(span, extraBytes);
-    this.#shift = isClose ? extraBytes - (column.starts[0] ?? 0) : undefined;
+    this.output = Buffer.allocUnsafe(extraBytes + (span?.length ?? column.bytes));
+    if (span) this.output.set(span, extraBytes);
+    this.#shift = span ? extraBytes - (column.starts[0] ?? 0) : undefined;
   }
 
   /** Returns where the row ends in `output`. */
@@ -34,18 +33,9 @@ export class RowCopier {
 
 /** The rows one after another. They are copied only if they do not already lie so. */
 export function packed(column: Column): Buffer {
-  const span = spanOf(column);
+  const span = column.closeSpan();
   if (span?.length === column.bytes) return span;
   const copier = new RowCopier(column, 0);
   for (let row = 0, at = 0; row < column.length; row++) at = copier.copy(row, at);
   return copier.output.subarray(0, column.bytes);
-}
-
-/** From the first row's start to the last one's end, if each row has a value that follows the one before. */
-function spanOf({ data, starts, ends }: Column): Buffer | undefined {
-  let end = 0;
-  for (let row = 0; row < starts.length; row++) {
-    if (starts[row]! < end || (end = ends[row]!) < starts[row]!) return undefined;
-  }
-  return data.subarray(starts[0], end);
 }
