@@ -18,6 +18,7 @@ import { openConfig } from "./config-source.ts";
 import { ConfigWatch, describeFailing } from "./config-watch.ts";
 import type { SplitArguments } from "./java-arguments.ts";
 import { createLogWriter, levelOfRootLogger, type LogOptions } from "./log-output.ts";
+import { collectOldGarbage } from "./old-garbage.ts";
 import { findInstalledPlugins } from "./plugin-folders.ts";
 import { findState } from "./state-directory.ts";
 import { listenForStop } from "./stop-signals.ts";
@@ -96,6 +97,7 @@ export async function runAgent(flags: AgentFlags, java: SplitArguments): Promise
       ),
     ),
   );
+  collectOldGarbage();
   const serveAdmin = address && (await import("./admin/listener.ts")).serveAdmin;
   const agent = await Agent.start(plan, { registry, stateDirectory, log: write });
   const [stopping, stopped] = [new AbortController(), new AbortController()];
