@@ -11,16 +11,16 @@ const OPEN_FOR_WRITING = 0o200;
 export class Writers {
   /** The links in /proc to each open file, by its path. */
   #links = new Map<string, string[]>();
+  /** When the last look began. A file that was opened since then may be missing from it. */
   #lookedAt = -Infinity;
-  #freshMs = FRESH_MS;
+  #staleAt = -Infinity;
 
   /** Whether a process has the file open for writing. `modifiedMs` is the file's last change. */
   async hold(descriptor: number, modifiedMs: number): Promise<boolean> {
     const path = ifVisible(() => readlinkSync(`/proc/self/fd/${descriptor}`));
     if (path === undefined) return false;
     const now = Date.now();
-    if (now - this.#lookedAt > this.#freshMs || (modifiedMs >= this.#lookedAt && modifiedMs <= now))
-      await this.#look();
+    if (now > this.#staleAt || (modifiedMs >= this.#lookedAt && modifiedMs <= now)) await this.#look();
     const writes = (link: string) => readlinkSync(link) === path && lstatSync(link).mode & OPEN_FOR_WRITING;
     return this.#links.get(path)?.some((link) => ifVisible(() => writes(link))) ?? false;
   }
@@ -38,8 +38,9 @@ export class Writers {
       }
       await yieldToEventLoop();
     }
-    this.#lookedAt = Date.now();
-    this.#freshMs = Math.max(FRESH_MS, (this.#lookedAt - began) / LOOK_SHARE);
+    const now = Date.now();
+    this.#lookedAt = began;
+    this.#staleAt = now + Math.max(FRESH_MS, (now - began) / LOOK_SHARE);
   }
 }
 
