@@ -11,6 +11,7 @@ import { until } from "./until.ts";
 class AgentProcess {
   /** How long its last start took. */
   startMs = 300;
+  isStopping = false;
   #start;
   #run;
 
@@ -39,20 +40,22 @@ class AgentProcess {
     const limit = fileBytes && ["sh", "-c", `ulimit -f ${Math.ceil(fileBytes / 512)}; exec "$@"`, "sh"];
     const began = performance.now();
     this.#run = this.#start(limit);
+    this.isStopping = false;
     this.#run.child.stderr.on("data", (chunk) => {
       if (chunk.includes("is running")) this.startMs = performance.now() - began;
     });
   }
 
   signal(name) {
+    this.isStopping ||= name === "SIGTERM";
     this.#run.child.kill(name);
   }
 
-  /** Resolves to its exit code, which is null if the signal ended it, and its log. */
+  /** Resolves to its exit code, or else the signal that ended it, and its log. */
   async end(signal) {
     const run = this.#run;
     this.#run = undefined;
-    return { code: await run.stop(signal), log: run.stderr };
+    return { code: (await run.stop(signal)) ?? run.child.signalCode, log: run.stderr };
   }
 }
 
@@ -107,10 +110,14 @@ export class Deployment {
   }
 
   async kill(agent, what) {
+    const wasStopping = agent.isStopping;
     const { code, log } = await agent.end("SIGKILL");
     // One that was stopping may have finished first.
-    this.note(code === null ? what : "clean stop", log);
-    assert.equal(code ?? 0, 0, `it had failed by itself:\n${log}`);
+    this.note(code === "SIGKILL" ? what : "clean stop", log);
+    assert(
+      code === "SIGKILL" || (code === 0 && wasStopping),
+      `it had ended by itself, with ${code}:\n${log}`,
+    );
   }
 
   async stop(agent) {
