@@ -41,7 +41,7 @@ test.each(["memory", "jdbc"])(
     for (let round = 1; round <= KILLS + 1; round++) {
       const agent = run(["agent", "-n", "a", "-f", config]);
       const goal = Math.floor((expected.length * round) / (KILLS + 1));
-      await vi.waitFor(() => expect(outputBytes(), agent.stderr).toBeGreaterThanOrEqual(goal), WAIT);
+      await vi.waitFor(() => expect(outputBytes()).toBeGreaterThanOrEqual(goal), WAIT);
       await agent.stop(round > KILLS ? "SIGTERM" : "SIGKILL");
     }
     expect(output().toString() === expected).toBe(true);
