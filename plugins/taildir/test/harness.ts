@@ -35,7 +35,9 @@ export const configOf = (pattern, keys = {}) =>
 export const start = (pattern = "app.log", keys = {}) =>
   agent.start(`${configOf(pattern, keys)}a.channels.c.capacity = 100000`);
 export const arrived = (lines) =>
-  expect.poll(() => agent.bodies().length).toBeGreaterThanOrEqual(lines.length);
+  expect
+    .poll(() => agent.batches().reduce((sum, { length }) => sum + length, 0))
+    .toBeGreaterThanOrEqual(lines.length);
 
 /** Waits for the lines, stops the agent, and checks that nothing else came. */
 export async function expectExactly(lines, order = (all) => all) {
