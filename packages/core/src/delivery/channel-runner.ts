@@ -190,7 +190,7 @@ export class ChannelRunner {
   }
 
   async #open(resumed: ReadonlySet<string>): Promise<Opened> {
-    const { context, monitor, deadLetter } = this.#setting;
+    const { context, monitor, deadLetter, isClaimed } = this.#setting;
     const parts = { monitor, changed: this.changed };
     try {
       const plugin = this.#component.create(context);
@@ -203,7 +203,7 @@ export class ChannelRunner {
         return { channel, present: undefined, former, inheritance: undefined };
       }
       const found = plugin.durable ? await plugin.findInheritance?.() : undefined;
-      const inheritance = (await found?.claim()) ? found : undefined;
+      const inheritance = (await found?.claim(isClaimed)) ? found : undefined;
       const saved = savedEventsPlace(context.stateDirectory);
       const store = plugin.durable ? plugin : new SavingStore(plugin, saved.ledgerDirectory, monitor.log);
       const { directories, ledgerDirectory = context.stateDirectory } = plugin.durable ? plugin : saved;

@@ -2,8 +2,11 @@ import type { Batch } from "../events/batch.ts";
 
 /** Events that another program left in a channel's place. The runtime puts them in the channel before any new ones. */
 export interface Inheritance {
-  /** Whether there may be any for this channel to take. Throws, which keeps the channel shut, if it cannot yet. */
-  claim(): Promise<boolean>;
+  /**
+   * Whether there may be any for this channel to take. Throws, which keeps the channel shut, if it cannot yet.
+   * `isConfigured` says whether the config gives a directory to some channel of this agent.
+   */
+  claim(isConfigured: (directory: string) => boolean): Promise<boolean>;
   /** Changes nothing, and needs no claim. Damage is logged as an error. */
   survey(signal: AbortSignal): Promise<InheritedEvents>;
 }

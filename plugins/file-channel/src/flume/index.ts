@@ -1,13 +1,24 @@
 // The reader of Flume's file channel. It is loaded only where Flume's logs are found, and writes to none of its files.
 
-import { readlink, symlink } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readlink, realpath, symlink } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode, type Context, type Inheritance, type InheritedEvents } from "@millrace/core";
+import {
+  errorCode,
+  syncDirectory,
+  unlessMissing,
+  type Context,
+  type Inheritance,
+  type InheritedEvents,
+} from "@millrace/core";
 import { Backlog } from "./backlog.ts";
 import { readCheckpoint, type Checkpoint } from "./checkpoint.ts";
 import { refuseIfInUse } from "./in-use.ts";
 import { listLogs, type LogFile } from "./log-file.ts";
 import { Progress } from "./progress.ts";
+
+/** Stands for any channel that names the directory, since the lock on its own log there admits only one. */
+const NAMED_HEIR = "dataDirs";
 
 export interface FlumePlace {
   readonly dataDirs: readonly string[];
@@ -26,14 +37,24 @@ export class FlumeChannel implements Inheritance {
     this.#context = context;
   }
 
-  async claim(): Promise<boolean> {
-    const { dataDirs, isShared } = this.#place;
+  async claim(isConfigured: (directory: string) => boolean): Promise<boolean> {
+    const { dataDirs, checkpointDir, isShared } = this.#place;
+    if (isShared && dataDirs.some(isConfigured)) return false;
     try {
       const logs = await listLogs(dataDirs);
       await refuseIfInUse(logs);
       if ((await Progress.read(logs)).isFinished) return false;
       refuseUnreadable(logs);
-      if (isShared) await claimShared(dataDirs[0]!, this.#context.stateDirectory);
+      // Flume makes a checkpoint as it starts, so a channel that has none never wrote these logs.
+      if (isShared && !existsSync(join(checkpointDir, "checkpoint"))) {
+        throw new Error(
+          `there is no checkpoint in ${checkpointDir}; to take them over, set dataDirs = ${dataDirs.join()}`,
+        );
+      }
+      for (const directory of dataDirs) {
+        if (isShared || (await isDefault(directory)))
+          await claimDefault(directory, this.#context.stateDirectory, isShared);
+      }
       return true;
     } catch (error) {
       // The channel keeps its own events elsewhere, and may have nothing to do with that Flume.
@@ -90,12 +111,22 @@ function refuseUnreadable(logs: readonly LogFile[]): void {
   );
 }
 
+/** Whether channels with no `dataDirs`, of any user, might look here. */
+async function isDefault(directory: string): Promise<boolean> {
+  const path = await unlessMissing(realpath(directory));
+  return path !== undefined && [directory, path].some((name) => name.endsWith("/.flume/file-channel/data"));
+}
+
 /** The first channel to come has them. A link is made whole or not at all, and only once. */
-async function claimShared(directory: string, heir: string): Promise<void> {
+async function claimDefault(directory: string, stateDirectory: string, isShared: boolean): Promise<void> {
+  const heir = isShared ? stateDirectory : NAMED_HEIR;
   const link = join(directory, "millrace-heir");
   await symlink(heir, link).catch((error: unknown) => {
     if (errorCode(error) !== "EEXIST") throw error;
   });
+  await syncDirectory(directory);
   const first = await readlink(link);
-  if (first !== heir) throw new Error(`${link} gives them to the channel whose state is in ${first}`);
+  if (first === heir || first === stateDirectory) return;
+  const channel = first === NAMED_HEIR ? "that has them in its dataDirs" : `whose state is in ${first}`;
+  throw new Error(`${link} gives them to the channel ${channel}; remove that link if the channel is gone`);
 }

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { TestAgent } from "@millrace/testkit";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { FlumeWriter } from "../../test/flume-writer.ts";
 import plugin from "../index.ts";
 
@@ -156,4 +156,53 @@ test("Flume's default directories go to the first channel that names none", asyn
   await other.stop();
   expect([agent.bodies(), other.bodies()]).toEqual([["a", "new"], ["other"]]);
   await other.dispose();
+});
+
+const flumeHome = (...names) => at(".flume/file-channel", ...names);
+const namingTheDefault = (channel) => `a.channels.${channel}.type = file
+a.channels.${channel}.dataDirs = ${flumeHome("data")}
+a.channels.${channel}.capacity = 500
+`;
+const MANY = Array.from({ length: 2000 }, (_, index) => String(index));
+
+test("Flume's default directories are left to a channel of the agent that names them", async () => {
+  vi.stubEnv("HOME", at());
+  leave(MANY, flumeHome());
+  const owner = `${namingTheDefault("owner")}a.sinks.own.type = test\na.sinks.own.channel = owner`;
+  await agent.start(`a.channels = c owner\na.sinks = k own\na.channels.c.type = file\n${owner}`);
+  await expect.poll(() => agent.bodies("own").length).toBe(MANY.length);
+  await agent.stop();
+  expect(agent.bodies("k").length).toBe(0);
+});
+
+test.each([
+  ["names them", () => namingTheDefault("c"), () => "a.channels.c.type = file"],
+  ["names none", () => "a.channels.c.type = file\na.channels.c.capacity = 500", () => namingTheDefault("c")],
+])(
+  "another agent keeps off the default directories that a channel which %s has begun on",
+  async (_, first, second) => {
+    vi.stubEnv("HOME", at());
+    leave(MANY, flumeHome());
+    agent.block();
+    await agent.start(first());
+    await expect.poll(() => agent.status("channel").counters.ChannelSize).toBe(500);
+    const other = new TestAgent({ plugins: [plugin] });
+    onTestFinished(() => other.dispose());
+    await other.start(second());
+    expect(other.logs.join()).toContain("millrace-heir gives them to the channel");
+    agent.unblock();
+    await expect.poll(() => other.status("source").state).toBe("running");
+    await expect.poll(() => agent.bodies().length).toBe(MANY.length);
+    await other.emit(["other"]).safe;
+    await Promise.all([agent.stop(), other.stop()]);
+    expect([agent.bodies().join(), other.bodies()]).toEqual([MANY.join(), ["other"]]);
+  },
+);
+
+test("a channel whose checkpointDir Flume never used does not take the default directories", async () => {
+  vi.stubEnv("HOME", at());
+  leave(["a"], flumeHome());
+  await deliver(`a.channels.c.type = file\na.channels.c.checkpointDir = ${at("elsewhere")}`, "new");
+  expect(agent.bodies()).toEqual(["new"]);
+  expect(agent.logs.join()).toContain(`to take them over, set dataDirs = ${flumeHome("data")}`);
 });
