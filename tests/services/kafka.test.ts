@@ -117,6 +117,7 @@ describe("the sink", () => {
       { body: "no partition", headers: { app, p: "3" } },
       { body: "no topic", headers: { app: "a b" } },
       { body: "no such time", headers: { app, time: String(Date.now() + 864e5) } },
+      { body: "internal", headers: { topic: "__consumer_offsets", p: "0" } },
       { body: "elsewhere", headers: { topic: `${topic}-on-demand`, p: "0" } },
     ]).safe;
     expect(await java.consume(topic)).toEqual([
@@ -125,7 +126,7 @@ describe("the sink", () => {
       { partition: 2, key: null, value: "new", headers: {}, timestamp: 1_700_000_000_000 },
     ]);
     expect(await java.values(`${topic}-on-demand`)).toEqual(["elsewhere"]);
-    expect(await deadBodies(agent)).toEqual(["no partition", "no topic", "no such time"]);
+    expect(await deadBodies(agent)).toEqual(["no partition", "no topic", "no such time", "internal"]);
   });
 
   test("sets aside only the record that is above the topic's limit, and sends the others once", async () => {
@@ -260,16 +261,28 @@ describe("the source", () => {
     await expectBodies(agent, ["after"]);
   });
 
-  test("finds new topics by pattern, and new partitions", async () => {
+  test("finds new topics by pattern and new partitions, reads them whole even with latest, and lets a topic be deleted", async () => {
     await java.produce(await java.createTopic({ topic: "other-app.a" }), ["unwanted"]);
-    await start(
-      source("pattern", { "kafka.topics.regex": "app[.].", "kafka.consumer.metadata.max.age.ms": 200 }),
+    const agent = await start(
+      source("pattern", {
+        "kafka.topics.regex": "app[.].",
+        "kafka.consumer.metadata.max.age.ms": 1000,
+        "kafka.consumer.auto.offset.reset": "latest",
+      }),
     );
     await expectShares("pattern", [0]);
     const topic = await java.createTopic({ topic: "app.a" });
+    await java.produce(topic, ["first"]);
     await expectShares("pattern", [1]);
     await java.call("grow", { topic, partitions: 3 });
-    await expectShares("pattern", [3]);
+    await java.produce(
+      topic,
+      numbered(20).map((value) => ({ key: value, value })),
+    );
+    await expectBodies(agent, ["first", ...numbered(20)]);
+    await java.call("delete", { topic });
+    await expectShares("pattern", [0]);
+    expect(await java.call("topics")).not.toContain(topic);
   });
 
   test("stays in its group and commits nothing while its channel is full, and loses nothing as members come and go", async () => {

@@ -97,6 +97,7 @@ function createReader(config: Config, context: Context, intake: SharedIntake): S
       ...place,
       token,
       position: offset,
+      epoch: undefined as number | undefined,
       safe: offset,
       settled: () => settled,
       end() {},
@@ -106,7 +107,7 @@ function createReader(config: Config, context: Context, intake: SharedIntake): S
         const delivered = parts.map(({ batch }) => intake.emit(batch));
         if (malformed) delivered.push(intake.reject(malformed.batch, reason));
         const { next } = records;
-        track.position = next;
+        [track.position, track.epoch] = [next, records.lastEpoch];
         settled = unwatched(Promise.all([settled, ...delivered]).then(() => (track.safe = next)));
       },
     } satisfies Track;

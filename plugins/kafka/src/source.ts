@@ -73,6 +73,7 @@ type Mark = {
   readonly topic: string;
   readonly partition: number;
   readonly token: string;
+  readonly epoch?: number;
 };
 
 /** Each track is a stream, whose positions are offsets. `shared` holds the member id, for use after a crash. */
@@ -133,9 +134,13 @@ class KafkaSource implements Source {
   }
 
   #trackOf(stream: Stream<Mark>): Track {
-    const { mark } = stream.checkpoint;
+    const { epoch: savedEpoch, ...mark } = stream.checkpoint.mark;
+    let epoch = savedEpoch;
     return {
       ...mark,
+      get epoch() {
+        return epoch;
+      },
       get position() {
         return stream.position;
       },
@@ -147,13 +152,14 @@ class KafkaSource implements Source {
       deliver: async (records) => {
         const { parts, malformed } = toEvents(records, this.#config.useFlumeEventFormat);
         if (malformed) await this.#context.reject(this.#withHeaders(malformed, records, mark), MALFORMED);
+        epoch = records.lastEpoch;
+        const last = { position: records.next, mark: { ...mark, ...(epoch !== undefined && { epoch }) } };
         for (const part of parts) {
           const ends = numbersOf(records.offsets, part).map((offset) => offset + 1);
-          const position = part === parts.at(-1) ? records.next : ends.at(-1)!;
-          await stream.emit(this.#withHeaders(part, records, mark), ends, { position, mark });
+          const next = part === parts.at(-1) ? last : { position: ends.at(-1)!, mark };
+          await stream.emit(this.#withHeaders(part, records, mark), ends, next);
         }
-        if (parts.length === 0)
-          await stream.emit(Batch.from([]), new Float64Array(), { position: records.next, mark });
+        if (parts.length === 0) await stream.emit(Batch.from([]), new Float64Array(), last);
       },
     };
   }

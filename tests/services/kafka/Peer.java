@@ -44,6 +44,11 @@ public class Peer {
         admin.createTopics(List.of(created.configs(texts(call.get("settings"))))).all().get();
       }
       case "grow" -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(call.get("partitions").asInt()))).all().get();
+      case "delete" -> admin.deleteTopics(List.of(topic)).all().get();
+      case "topics" -> {
+        return admin.listTopics().names().get();
+      }
+      case "join" -> new Thread(() -> stayInGroup(topic, call)).start();
       case "deleteBefore" -> admin.deleteRecords(Map.of(first, RecordsToDelete.beforeOffset(offset))).all().get();
       case "seek" -> admin.alterConsumerGroupOffsets(group, Map.of(first, new OffsetAndMetadata(offset))).all().get();
       case "leaders" -> {
@@ -88,6 +93,12 @@ public class Peer {
       if (ending.equals("commit")) producer.commitTransaction();
       if (ending.equals("abort")) producer.abortTransaction();
     }
+  }
+
+  static void stayInGroup(String topic, JsonNode call) {
+    var consumer = new KafkaConsumer<>(settings(call.get("settings")), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumer.subscribe(List.of(topic));
+    while (true) consumer.poll(Duration.ofSeconds(1));
   }
 
   /** All that the topic has now, by partition and offset. */

@@ -101,7 +101,7 @@ function runBroker(config, tune) {
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", read);
     exited.then(() => reject(new Error(`Kafka did not start:\n${output}`)), reject);
   });
-  return { started, kill: () => (child.kill("SIGKILL"), exited) };
+  return { config, started, kill: () => (child.kill("SIGKILL"), exited) };
 }
 
 /** A cluster on free ports. If `secure`, it also has listeners for TLS and SASL. `tune` changes Java's arguments. */
@@ -127,7 +127,10 @@ export async function startKafka({ brokers: count = 1, secure = false, tune = (a
     throw error;
   }
   const servers = (listener = "PLAINTEXT") => ports.map((own) => `127.0.0.1:${own[listener]}`).join();
-  return { brokers, servers, stop };
+  /** Starts a broker that was killed. */
+  const revive = (id) => (brokers[id] = runBroker(brokers[id].config, tune)).started;
+  const dataOf = (id) => join(directory, String(id), "data");
+  return { brokers, servers, stop, revive, dataOf };
 }
 
 export async function playground() {

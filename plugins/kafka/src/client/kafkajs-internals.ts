@@ -20,7 +20,7 @@ export interface Decoder {
 }
 
 export interface Exchange {
-  readonly request: { readonly apiKey: number; readonly apiVersion: number };
+  readonly request: { readonly apiKey: number; readonly apiVersion: number; encode(): unknown };
   readonly response: { decode(payload: Buffer): unknown; parse(decoded: unknown): unknown };
 }
 
@@ -36,6 +36,7 @@ export interface Connection {
 
 export interface Broker {
   readonly connectionPool: { getConnection(): Promise<Connection> };
+  readonly versions: Record<number, { readonly maxVersion: number } | undefined>;
   connect(): Promise<void>;
   lookupRequest(apiKey: number, definition: unknown): (parameters: object) => Exchange;
 }
@@ -63,7 +64,6 @@ interface Modules {
   "consumer/assignerProtocol": {
     MemberMetadata: {
       encode(subscription: { version: 0; topics: readonly string[] }): Buffer;
-      decode(data: Buffer): { topics: string[] };
     };
     MemberAssignment: {
       encode(share: { version: 0; assignment: Record<string, readonly number[]> }): Buffer;

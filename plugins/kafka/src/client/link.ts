@@ -4,6 +4,7 @@
 
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectSecurely, type ConnectionOptions } from "node:tls";
+import { sizeOf } from "../records/encode.ts";
 import { byTopic, flatten, type Address, type Calls, type Place } from "./calls.ts";
 import { passingError } from "./errors.ts";
 import {
@@ -16,6 +17,7 @@ import {
   type Connection,
   type Exchange,
 } from "./kafkajs-internals.ts";
+import { EPOCH_CALL, epochEndExchange } from "./leader-epoch.ts";
 
 const KEEP_ALIVE_MS = 60_000;
 /** The first versions that carry record batches, which came with Kafka 0.11. */
@@ -44,7 +46,7 @@ export interface FetchOptions {
 }
 
 export interface RecordBatch extends Place {
-  readonly data: Buffer;
+  readonly parts: readonly Buffer[];
 }
 
 export interface Fetched extends Place {
@@ -158,6 +160,16 @@ export class Link {
     return fetched;
   }
 
+  /** Where the records of a partition's leader of that epoch end, if this broker can tell. */
+  async endOfEpoch(place: Place, epoch: number): Promise<number | undefined> {
+    const connection = await this.#connected;
+    if ((this.#broker.versions[EPOCH_CALL.apiKey]?.maxVersion ?? 0) < EPOCH_CALL.apiVersion) return undefined;
+    const { end } = (await this.#watch("OffsetForLeaderEpoch", () =>
+      connection.send(epochEndExchange(place, epoch)),
+    )) as { end: number };
+    return end < 0 ? undefined : end;
+  }
+
   /** Calls that are under way fail. */
   close(): void {
     this.#isClosed = true;
@@ -183,12 +195,16 @@ export class Link {
     send: (exchange: Exchange, connection: Connection) => Promise<unknown>,
   ): Promise<unknown> {
     const connection = await this.#connected;
-    if (this.#isClosed) throw passingError(`the connection to the broker ${this.#name} is closed`);
     const exchange = this.#broker.lookupRequest(apiKeys[name]!, requests[name])(parameters);
     if (exchange.request.apiVersion < (OLDEST[name as keyof typeof OLDEST] ?? 0))
       throw new Error(`the broker ${this.#name} is older than Kafka 0.11`);
+    return this.#watch(name, () => send(exchange, connection));
+  }
+
+  async #watch(name: string, send: () => Promise<unknown>): Promise<unknown> {
+    if (this.#isClosed) throw passingError(`the connection to the broker ${this.#name} is closed`);
     try {
-      return await send(exchange, connection);
+      return await send();
     } catch (error) {
       if (error instanceof Error && "type" in error) throw error;
       // A request that timed out could still overtake its own retry.
@@ -208,10 +224,12 @@ function framed(head: Encoder, batches: readonly RecordBatch[]): Buffer[] {
   const pieces = [head.writeInt32(topics.length).buffer];
   for (const { topic, partitions } of topics) {
     pieces.push(new Encoder().writeString(topic).writeInt32(partitions.length).buffer);
-    for (const { partition, data } of partitions)
-      pieces.push(new Encoder().writeInt32(partition).writeInt32(data.length).buffer, data);
+    for (const { partition, parts } of partitions) {
+      pieces.push(new Encoder().writeInt32(partition).writeInt32(sizeOf(parts)).buffer);
+      for (const part of parts) pieces.push(part);
+    }
   }
-  return [new Encoder().writeInt32(pieces.reduce((sum, { length }) => sum + length, 0)).buffer, ...pieces];
+  return [new Encoder().writeInt32(sizeOf(pieces)).buffer, ...pieces];
 }
 
 /** Versions 4 to 11. */

@@ -102,7 +102,7 @@ test("each partition goes to exactly one member that wants its topic", () => {
   const property = fc.property(subscriptions, fc.constantFrom("range", "roundrobin"), (all, assignor) => {
     const shares = assign(
       assignor,
-      all.map((topics, index) => ({ memberId: String(index), topics })),
+      all.map((topics, index) => ({ memberId: String(index), topics, owned: [] })),
       (topic) => counts[topic],
     );
     const given = [...shares].flatMap(([id, places]) =>

@@ -1,5 +1,5 @@
 import { field, type Context, type z } from "@millrace/core";
-import type { AssignorName } from "../consumer/assignors.ts";
+import { ASSIGNORS, type AssignorName } from "../consumer/assignors.ts";
 import type { ConsumerOptions } from "../consumer/consumer.ts";
 import { batchCodecs } from "../records/compression.ts";
 import type { BrokerConfig } from "./brokers.ts";
@@ -48,7 +48,7 @@ function settings() {
     "partition.assignment.strategy": field
       .names()
       .optional()
-      .describe("Java's `RangeAssignor`, the default, or `RoundRobinAssignor`."),
+      .describe("Which of Kafka's own assignors to prefer. By default `RangeAssignor`."),
     "fetch.min.bytes": bytes(1, "A broker waits until it has this much."),
     "fetch.max.wait.ms": field
       .integer({ min: 0, max: 20_000 })
@@ -74,11 +74,7 @@ const settingsOf = (config: object) =>
   unprefixed<z.output<z.ZodObject<ReturnType<typeof settings>>>>(PREFIX, config);
 
 function assignorOf(className: string): AssignorName | undefined {
-  return className.endsWith("RangeAssignor")
-    ? "range"
-    : className.endsWith("RoundRobinAssignor")
-      ? "roundrobin"
-      : undefined;
+  return Object.entries(ASSIGNORS).find(([name]) => name === className.split(".").at(-1))?.[1];
 }
 
 /** The keys of a component that reads from Kafka. */
@@ -105,7 +101,7 @@ export function consumerAdvice(config: object): Findings {
     ...clientAdvice(own),
     "partition.assignment.strategy":
       other !== undefined &&
-      `${other} has no counterpart here; the group's other members must also offer RangeAssignor or RoundRobinAssignor`,
+      `${other} has no counterpart here; the group's other members must also offer one of Kafka's own assignors`,
   });
 }
 
@@ -120,13 +116,14 @@ export function consumerOptions(
   return {
     ...clusterOptions(own, config, context),
     subscription,
-    createsTopics: own["allow.auto.create.topics"],
+    // Asking after a matching topic that was deleted would bring it back.
+    createsTopics: own["allow.auto.create.topics"] && typeof subscription !== "function",
     groupId: own["group.id"],
     reset: own["auto.offset.reset"] ?? defaultReset,
     sessionMs: own["session.timeout.ms"],
     heartbeatMs: own["heartbeat.interval.ms"],
     rebalanceMs: own["max.poll.interval.ms"],
-    assignors: [...new Set<AssignorName>([...preferred, "range", "roundrobin"])],
+    assignors: [...new Set<AssignorName>([...preferred, ...Object.values(ASSIGNORS)])],
     fetch: {
       codecs: batchCodecs(context),
       minBytes: own["fetch.min.bytes"],

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { describeError, SharedRuns, sleep, stopComponent, unwatched, type Context } from "@millrace/core";
-import { byTopic, flatten, groupBy, nameOf, type Place } from "../client/calls.ts";
+import { describeError, SharedRuns, sleep, unwatched, type Context } from "@millrace/core";
+import { nameOf, type Place } from "../client/calls.ts";
 import { Cluster, type ClusterOptions } from "../client/cluster.ts";
 import { brokerError, errorType, isPassing, passingError, persevere } from "../client/errors.ts";
 import { Fetcher, type FetcherSetting } from "./fetcher.ts";
 import { Group, type Generation, type GroupOptions } from "./group.ts";
+import { Positions, type Move, type Reset } from "./positions.ts";
 import type { Recipient, Track } from "./track.ts";
 
 const COMMIT_MS = 200;
@@ -14,11 +15,10 @@ const HANDOVER_MS = 3000;
 const FAREWELL_MS = 3000;
 /** How often a topic that does not exist yet is looked for. */
 const MISSING_TOPIC_MS = 1000;
-const TIMESTAMP_OF = { earliest: -2, latest: -1 };
 
 export interface ConsumerOptions extends ClusterOptions, GroupOptions {
   readonly subscription: readonly string[] | ((topic: string) => boolean);
-  readonly reset: "earliest" | "latest" | "none";
+  readonly reset: Reset;
   readonly fetch: FetcherSetting["options"];
 }
 
@@ -29,6 +29,7 @@ export class Consumer {
   readonly #context: Pick<Context, "log" | "count">;
   readonly #cluster: Cluster;
   readonly #group: Group;
+  readonly #positions: Positions;
   readonly #tracks: Map<string, Track>;
   readonly #committed = new WeakMap<Track, number>();
   readonly #commits = new SharedRuns(() => this.#commit());
@@ -44,6 +45,7 @@ export class Consumer {
     this.#context = context;
     this.#cluster = new Cluster(options);
     this.#group = new Group(this.#cluster, options, context);
+    this.#positions = new Positions(this.#cluster, options.reset, options.fetch.isolationLevel, context.log);
     this.#tracks = new Map(recipient.tracks.map((track) => [nameOf(track), track]));
     for (const counter of [
       "KafkaEventGetTimer",
@@ -90,6 +92,7 @@ export class Consumer {
     const { groupId, fetch, sessionMs } = this.#options;
     this.#generation = undefined;
     const topics = await persevere(() => this.#topics(), stopping);
+    this.#positions.notice(topics);
     const generation = (this.#joined = await this.#group.join(topics, stopping));
     const { ending, places } = generation;
     if (this.#cluster.isClosed) return ending.abort();
@@ -105,14 +108,16 @@ export class Consumer {
       );
       void this.#keepCommitting(generation).catch((error: unknown) => ending.abort(error));
       void this.#watchTopics(generation, topics).catch((error: unknown) => ending.abort(error));
-      const setting = {
+      const fetcher = new Fetcher({
         cluster: this.#cluster,
         options: fetch,
         recipient: this.#recipient,
         context: this.#context,
-      };
-      const relocate = (track: Track) => this.#relocate(track);
-      await (this.#fetching = new Fetcher({ ...setting, tracks: this.#tracks, relocate }).run(ended.signal));
+        tracks: this.#tracks,
+        positions: this.#positions,
+        move: (track, move) => this.#move(track, move),
+      });
+      await (this.#fetching = fetcher.run(ended.signal));
     } catch (error) {
       if (!ended.signal.aborted) throw error;
     } finally {
@@ -174,11 +179,7 @@ export class Consumer {
         commit,
       ]),
     );
-    const unread = places.filter((place) => !commits.has(nameOf(place)));
-    const firsts =
-      unread.length > 0
-        ? await this.#offsets(unread, this.#reset(`the group has no offset for ${nameOf(unread[0]!)}`))
-        : undefined;
+    const starts = await this.#positions.starts(places.filter((place) => !commits.has(nameOf(place))));
     signal.throwIfAborted();
 
     const names = new Set(places.map(nameOf));
@@ -188,69 +189,21 @@ export class Consumer {
       else this.#drop(track);
     }
     for (const place of places) {
-      if (this.#tracks.has(nameOf(place))) continue;
-      const offset = commits.get(nameOf(place))?.offset ?? firsts!.get(nameOf(place))!;
-      if (!commits.has(nameOf(place)))
-        this.#context.log.info(
-          `the group is new to ${nameOf(place)}, and starts at its ${this.#options.reset} offset, ${offset}`,
-        );
-      this.#begin(place, offset);
+      const name = nameOf(place);
+      if (!this.#tracks.has(name)) this.#begin(place, commits.get(name)?.offset ?? starts.get(name)!);
     }
     this.#generation = generation;
     await this.#commits.request();
   }
 
-  async #relocate(track: Track): Promise<void> {
-    const [name, { position }] = [nameOf(track), track];
-    const [first, end] = [
-      (await this.#offsets([track], "earliest")).get(name)!,
-      (await this.#offsets([track], "latest")).get(name)!,
-    ];
-    if (position >= first && position <= end) return;
-    const reset = this.#reset(`${name} has the offsets from ${first} to ${end}, and not ${position}`);
-    // Whatever the policy, nothing that is still there is skipped.
-    const offset = position < first || reset === "earliest" ? first : end;
-    // Commits would pass over events of the old track that are not yet safe.
+  /** Commits would pass over events of the old track that are not yet safe, so until they are, nothing moves. */
+  async #move(track: Track, { offset, problem, skipped }: Move): Promise<void> {
     await atMost(HANDOVER_MS, track.settled());
-    if (track.safe < position) return;
-    if (position < first) {
-      this.#context.count("KafkaOffsetsSkippedCount", first - position);
-      this.#context.log.error(
-        `${first - position} offsets of ${name} were deleted before they were read; going on at ${first}`,
-      );
-    } else {
-      this.#context.log.error(`${name} ends at ${end}, before the offset ${position}; going on at ${offset}`);
-    }
+    if (track.safe < track.position) return;
+    this.#context.count("KafkaOffsetsSkippedCount", skipped);
+    this.#context.log.error(`${problem}; going on at ${offset}`);
     this.#drop(track);
     this.#begin(track, offset);
-  }
-
-  #reset(problem: string): "earliest" | "latest" {
-    const { reset } = this.#options;
-    if (reset === "none") throw stopComponent(`${problem}, and kafka.consumer.auto.offset.reset is none`);
-    return reset;
-  }
-
-  async #offsets(places: readonly Place[], edge: "earliest" | "latest"): Promise<Map<string, number>> {
-    const { isolationLevel } = this.#options.fetch;
-    const answers = await Promise.all(
-      Array.from(
-        groupBy(places, (place) => this.#cluster.leaderOf(place)),
-        async ([leader, led]) => {
-          const topics = byTopic(
-            led.map(({ topic, partition }) => ({ topic, partition, timestamp: TIMESTAMP_OF[edge] })),
-          );
-          return this.#cluster
-            .linkToBroker(leader, "metadata")
-            .call("ListOffsets", { isolationLevel, topics });
-        },
-      ),
-    );
-    return new Map(
-      answers
-        .flatMap(({ responses }) => flatten(responses))
-        .map((answer) => [nameOf(answer), Number(answer.offset)]),
-    );
   }
 
   #begin({ topic, partition }: Place, offset: number): void {

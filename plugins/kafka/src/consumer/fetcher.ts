@@ -1,10 +1,11 @@
 import { Condition, describeError, SharedRuns, sleep, type Context } from "@millrace/core";
 import { groupBy, nameOf } from "../client/calls.ts";
 import type { Cluster } from "../client/cluster.ts";
-import { brokerError, errorType, isPassing, PATIENCE_MS, RETRY_MS } from "../client/errors.ts";
+import { brokerError, errorType, isPassing, passingError, PATIENCE_MS, RETRY_MS } from "../client/errors.ts";
 import type { Fetched, FetchOptions } from "../client/link.ts";
 import type { BatchCodecs } from "../records/compression.ts";
 import { decodeRecords } from "../records/decode.ts";
+import type { Move, Positions } from "./positions.ts";
 import type { Recipient, Track } from "./track.ts";
 
 export interface FetcherSetting {
@@ -14,8 +15,9 @@ export interface FetcherSetting {
   readonly context: Pick<Context, "log" | "count">;
   /** By the names of their partitions. */
   readonly tracks: ReadonlyMap<string, Track>;
-  /** Mends a track whose position the partition does not have. */
-  readonly relocate: (track: Track) => Promise<void>;
+  readonly positions: Positions;
+  /** Replaces a track whose position is gone. */
+  readonly move: (track: Track, move: Move) => Promise<void>;
 }
 
 /** Reads the partitions of one generation, with one fetch in flight to each of their leaders. */
@@ -117,18 +119,23 @@ export class Fetcher {
   }
 
   async #handOver(track: Track, answer: Fetched): Promise<void> {
+    const { recipient, options, positions, move } = this.#setting;
     if (answer.errorCode !== 0) {
       const error = brokerError(nameOf(track), answer.errorCode);
-      if (errorType(error) === "OFFSET_OUT_OF_RANGE") return this.#setting.relocate(track);
-      throw error;
+      const gap = errorType(error) === "OFFSET_OUT_OF_RANGE" ? await positions.afterGap(track) : false;
+      if (gap) return move(track, gap);
+      throw gap === false
+        ? error
+        : passingError(`its leader has the offset ${track.position}, but does not serve it`);
     }
     if (answer.data.length === 0) return;
-    const { recipient, options } = this.#setting;
     const records = await decodeRecords(answer, track.position, recipient.headerNames, options.codecs).catch(
       (cause: unknown) => {
         throw new Error(`cannot read ${nameOf(track)} at offset ${track.position}`, { cause });
       },
     );
-    if (records.next > track.position) await track.deliver(records);
+    if (records.next <= track.position) return;
+    const cut = records.firstEpoch !== track.epoch && (await positions.afterCut(track));
+    await (cut ? move(track, cut) : track.deliver(records));
   }
 }

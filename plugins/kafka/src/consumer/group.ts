@@ -110,7 +110,7 @@ export class Group {
     // Only the leader is told the members.
     const subscribers = members.map((member) => ({
       ...member,
-      topics: decodeSubscription(member.memberMetadata),
+      ...decodeSubscription(member.memberMetadata),
     }));
     const described = await this.#cluster.refresh([
       ...new Set(subscribers.flatMap((member) => member.topics)),

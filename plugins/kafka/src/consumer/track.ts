@@ -9,9 +9,11 @@ export interface Track extends Place {
   readonly token: string;
   /** The next offset to fetch. */
   readonly position: number;
+  /** Of the leader that wrote the last record before `position`, if that is known. */
+  readonly epoch: number | undefined;
   /** All below this offset is safe, and may be committed. */
   readonly safe: number;
-  /** Hands on the records and moves `position` past them. It does not wait for them to be safe. */
+  /** Hands on the records and moves `position` and `epoch` past them. It does not wait for them to be safe. */
   deliver(records: Received): Promise<void>;
   /** Resolves once `safe` has reached the present `position`. */
   settled(): Promise<unknown>;

@@ -153,6 +153,8 @@ export class EventWriter {
     const { partitionHeader, defaultPartition } = this.#mapping;
     const { mostRequestBytes } = this.#options;
     const count = this.#producer.cluster.leadersOf(name).length;
+    // It can vanish while another topic is being described.
+    if (count === 0) throw new Error(`the topic ${name} has no partitions for now`);
     const named =
       partitionHeader !== undefined && batch.headers.has(partitionHeader)
         ? batch.column(partitionHeader)

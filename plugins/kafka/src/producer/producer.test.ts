@@ -1,10 +1,12 @@
 // What kafkajs's own producer and connections get wrong. A real broker cannot be made to give these answers on cue.
 
-import { Column } from "@millrace/core";
+import { Batch, Column } from "@millrace/core";
 import RequestQueue from "kafkajs/src/network/requestQueue/index.js";
 import { afterEach, expect, test, vi } from "vitest";
+import { Cluster } from "../client/cluster.ts";
 import { batchCodecs } from "../records/compression.ts";
 import { decodeRecords } from "../records/decode.ts";
+import { EventWriter } from "./event-writer.ts";
 import { Producer } from "./producer.ts";
 
 const NOT_LEADER = 6;
@@ -18,7 +20,8 @@ function scripted(answer) {
   const producer = new Producer(options, { log: { warn() {} }, count() {} });
   const [stored, requests] = [[[], []], []];
   let leaders = [0, 1];
-  const produce = async (broker, { topic, partition, data }) => {
+  const produce = async (broker, { topic, partition, parts }) => {
+    const data = Buffer.concat(parts);
     requests.push(data.length);
     const errorCode = answer(broker, partition);
     const { values } = await decodeRecords({ data, aborted: [] }, 0, [], codecs);
@@ -46,7 +49,7 @@ const range = (from, to) => Array.from({ length: to - from }, (_, index) => from
 const byPartition = (numbers) =>
   [0, 1].map((partition) => numbers.filter((number) => number % 2 === partition));
 
-afterEach(() => vi.useRealTimers());
+afterEach(() => void vi.useRealTimers().restoreAllMocks());
 
 test("when a leader moves to a broker that has already answered, every record is stored once and in order", async () => {
   const { send, stored } = scripted((broker) => (broker === 1 ? NOT_LEADER : 0));
@@ -64,6 +67,27 @@ test("after a passing error, records go to the partition that they were meant fo
 test("a refused permission fails the send, and rejects no record", async () => {
   const { send } = scripted((_, partition) => (partition === 1 ? NOT_AUTHORIZED : 0));
   await expect(send(range(0, 10))).rejects.toThrow("TOPIC_AUTHORIZATION_FAILED");
+});
+
+test("events for a topic that vanishes while another is looked up are not taken for stored", async () => {
+  const leaders = { old: [0] };
+  const link = { produce: async (batches) => batches.map((batch) => ({ ...batch, errorCode: 0 })) };
+  const stubs = {
+    contact: async () => link,
+    linkToBroker: () => link,
+    leadersOf: (topic) => leaders[topic] ?? [],
+    describe: async ([topic]) => topic === "new" && Object.assign(leaders, { old: [], new: [0] }),
+  };
+  for (const [name, stub] of Object.entries(stubs))
+    vi.spyOn(Cluster.prototype, name).mockImplementation(stub);
+  const options = { compression: "none", codecs, mostRequestBytes: 1 << 20, metadataAgeMs: 60_000 };
+  const writer = new EventWriter(options, {}, { count() {} });
+  await (
+    await writer.write(Batch.from([{ body: "one" }]), "old")
+  ).done;
+  await expect(
+    writer.write(Batch.from([{ body: "two" }, { body: "three" }]), ["old", "new"]),
+  ).rejects.toThrow("no partitions");
 });
 
 test("a large send takes a few bounded requests, and work in proportion to its size", async () => {

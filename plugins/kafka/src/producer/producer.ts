@@ -12,7 +12,7 @@ const BATCH_BYTES = 512 * 1024;
 const REQUEST_BYTES = 1024 * 1024;
 const REQUESTS_PER_BROKER = 4;
 const TOO_LARGE = new Set(["MESSAGE_TOO_LARGE", "RECORD_LIST_TOO_LARGE"]);
-const INVALID = new Set(["INVALID_RECORD", "INVALID_TIMESTAMP"]);
+const INVALID = new Set(["INVALID_RECORD", "INVALID_TIMESTAMP", "INVALID_TOPIC_EXCEPTION"]);
 
 export interface ProducerOptions extends ClusterOptions {
   readonly acks: number;
@@ -141,7 +141,7 @@ export class Producer {
       request.map(async ({ lane: { topic, partition }, load }) => ({
         topic,
         partition,
-        data: await encodeBatch(load.pieces, load.size, compression, codecs),
+        parts: await encodeBatch(load.pieces, compression, codecs),
       })),
     );
     const began = Date.now();

@@ -18,6 +18,9 @@ export interface Received extends Records {
   readonly offsets: Float64Array;
   /** Where to fetch next. It also passes transaction markers and what compaction removed. */
   readonly next: number;
+  /** Of the leaders that wrote the first batch and the last. */
+  readonly firstEpoch: number | undefined;
+  readonly lastEpoch: number | undefined;
 }
 
 interface OpenedBatch {
@@ -41,10 +44,14 @@ export async function decodeRecords(
   const upcoming = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
   const aborting = new Set<number>();
   let [next, bytes] = [from, 0];
+  let firstEpoch: number | undefined;
+  let lastEpoch: number | undefined;
   for (const batch of wholeBatches(data)) {
     const int64 = (at: number) => batch.readInt32BE(at) * 2 ** 32 + batch.readUInt32BE(at + 4);
     const [baseOffset, attributes] = [int64(0), batch.readInt16BE(AT.attributes)];
     const end = baseOffset + batch.readInt32BE(AT.lastOffsetDelta) + 1;
+    const epoch = batch.readInt32BE(AT.leaderEpoch);
+    if (end > from && epoch >= 0) [firstEpoch, lastEpoch] = [firstEpoch ?? epoch, epoch];
     next = Math.max(next, end);
     if (attributes & TRANSACTIONAL) {
       while (upcoming.length > 0 && upcoming.at(-1)!.firstOffset < end)
@@ -73,7 +80,7 @@ export async function decodeRecords(
     });
     if ((bytes += payload.length) >= ENOUGH_BYTES) break;
   }
-  return { ...readRecords(data, batches, from, headerNames), next };
+  return { ...readRecords(data, batches, from, headerNames), next, firstEpoch, lastEpoch };
 }
 
 function* wholeBatches(data: Buffer): Generator<Buffer> {
@@ -117,7 +124,7 @@ function readRecords(
   batches: readonly OpenedBatch[],
   from: number,
   headerNames: readonly Buffer[],
-): Omit<Received, "next"> {
+): Omit<Received, "next" | "firstEpoch" | "lastEpoch"> {
   const isJoined = batches.some(({ isCompressed }) => isCompressed);
   const data = isJoined ? Buffer.concat(batches.map(({ payload }) => payload)) : fetched;
   const capacity = batches.reduce((sum, { count }) => sum + count, 0);
@@ -129,6 +136,7 @@ function readRecords(
   for (const { baseOffset, baseTimestamp, appendTime, count, payload } of batches) {
     reader.at = isJoined ? joinedAt : payload.byteOffset - data.byteOffset;
     joinedAt += payload.length;
+    const payloadEnd = reader.at + payload.length;
     for (let index = 0; index < count; index++) {
       const size = reader.zigzag();
       const end = reader.at + size;
@@ -145,6 +153,7 @@ function readRecords(
       }
       reader.take(end - reader.at);
     }
+    if (reader.at !== payloadEnd) throw new Error(`the batch at offset ${baseOffset} is malformed`);
   }
   return {
     keys: keys.column(data, row),

@@ -1,4 +1,4 @@
-import type { Column } from "@millrace/core";
+import { RowCopier, type Column } from "@millrace/core";
 import { crc32c } from "@node-rs/crc32";
 import { COMPRESSIONS, type BatchCodecs, type Compression } from "./compression.ts";
 import { AT, VERSION, type Records } from "./records.ts";
@@ -6,6 +6,8 @@ import { AT, VERSION, type Records } from "./records.ts";
 /** A record's attributes, and its six numbers at their longest. */
 const MOST_OVERHEAD = 1 + 10 + 5 * 5;
 const MOST_HEADER_OVERHEAD = 2 * 5;
+
+type Untimed = Omit<Records, "timestamps">;
 
 /** Some of a set of records. */
 export interface Selection {
@@ -20,53 +22,76 @@ export function sizeAtMost({ values, keys, headers }: Records, row: number): num
   return size;
 }
 
-/** One record batch. `size` is the sum of the records' `sizeAtMost`. */
+export const sizeOf = (parts: readonly Buffer[]) => parts.reduce((sum, { length }) => sum + length, 0);
+
+/** One record batch, in parts. */
 export async function encodeBatch(
   selections: readonly Selection[],
-  size: number,
   compression: Compression,
   codecs: BatchCodecs,
-): Promise<Buffer> {
+): Promise<Buffer[]> {
   const now = Date.now();
-  let batch = Buffer.allocUnsafe(AT.records + size);
-  let [at, count, latest] = [AT.records as number, 0, 0];
+  let [count, latest] = [0, 0];
   let base: number | undefined;
-  for (const { records, rows } of selections) {
+  let parts = selections.map(({ records, rows }) => {
     const { timestamps } = records;
-    for (let index = 0; index < rows.length; index++) {
-      const row = rows[index]!;
-      const timestamp = timestamps && timestamps[row]! >= 0 ? timestamps[row]! : now;
+    const own = select(records, rows);
+    const copier = new RowCopier(own.values, extraBytesOf(own));
+    let at = 0;
+    for (let row = 0; row < rows.length; row++) {
+      const timestamp = timestamps && timestamps[rows[row]!]! >= 0 ? timestamps[rows[row]!]! : now;
       base ??= timestamp;
       if (timestamp > latest) latest = timestamp;
-      at = writeRecord(batch, at, records, row, timestamp - base, count++);
+      at = writeRecord(copier, at, own, row, timestamp - base, count++);
     }
-  }
-  batch = batch.subarray(0, at);
+    return copier.output.subarray(0, at);
+  });
   const codecId = COMPRESSIONS.indexOf(compression);
   const codec = codecs[codecId];
-  if (codec)
-    batch = Buffer.concat([batch.subarray(0, AT.records), await codec.compress(batch.subarray(AT.records))]);
+  if (codec) parts = [await codec.compress(parts.length === 1 ? parts[0]! : Buffer.concat(parts))];
 
-  batch.fill(0, 0, AT.length).fill(0xff, AT.leaderEpoch, AT.version).fill(0xff, AT.producer, AT.count);
-  batch.writeInt32BE(batch.length - AT.leaderEpoch, AT.length);
-  batch[AT.version] = VERSION;
-  batch.writeInt16BE(codecId, AT.attributes);
-  batch.writeInt32BE(count - 1, AT.lastOffsetDelta);
-  batch.writeBigInt64BE(BigInt(base ?? now), AT.baseTimestamp);
-  batch.writeBigInt64BE(BigInt(latest), AT.latestTimestamp);
-  batch.writeInt32BE(count, AT.count);
-  batch.writeUInt32BE(crc32c(batch.subarray(AT.attributes)), AT.crc);
-  return batch;
+  const head = Buffer.alloc(AT.records)
+    .fill(0xff, AT.leaderEpoch, AT.version)
+    .fill(0xff, AT.producer, AT.count);
+  head.writeInt32BE(AT.records + sizeOf(parts) - AT.leaderEpoch, AT.length);
+  head[AT.version] = VERSION;
+  head.writeInt16BE(codecId, AT.attributes);
+  head.writeInt32BE(count - 1, AT.lastOffsetDelta);
+  head.writeBigInt64BE(BigInt(base ?? now), AT.baseTimestamp);
+  head.writeBigInt64BE(BigInt(latest), AT.latestTimestamp);
+  head.writeInt32BE(count, AT.count);
+  head.writeUInt32BE(
+    parts.reduce((crc, part) => crc32c(part, crc), crc32c(head.subarray(AT.attributes))),
+    AT.crc,
+  );
+  return [head, ...parts];
+}
+
+function select({ values, keys, headers }: Records, rows: Uint32Array): Untimed {
+  return {
+    values: values.select(rows),
+    keys: keys?.select(rows),
+    headers: headers.map((header) => ({ ...header, values: header.values.select(rows) })),
+  };
+}
+
+/** No less than what the records take beside their values. */
+function extraBytesOf({ values: { length }, keys, headers }: Untimed): number {
+  let size = length * MOST_OVERHEAD + (keys?.bytes ?? 0);
+  for (const { name, values } of headers)
+    size += length * (MOST_HEADER_OVERHEAD + name.length) + values.bytes;
+  return size;
 }
 
 function writeRecord(
-  output: Buffer,
+  copier: RowCopier,
   at: number,
-  { values, keys, headers }: Records,
+  { values, keys, headers }: Untimed,
   row: number,
   timeDelta: number,
   offsetDelta: number,
 ): number {
+  const { output } = copier;
   let size =
     1 + numberSize(timeDelta) + numberSize(offsetDelta) + bytesSize(keys, row) + bytesSize(values, row);
   let headerCount = 0;
@@ -78,7 +103,10 @@ function writeRecord(
   at = writeNumber(output, at, size + numberSize(headerCount));
   output[at++] = 0;
   at = writeNumber(output, writeNumber(output, at, timeDelta), offsetDelta);
-  at = writeBytes(output, writeBytes(output, at, keys, row), values, row);
+  at = writeBytes(output, at, keys, row);
+  at = values.has(row)
+    ? copier.copy(row, writeNumber(output, at, values.sizeOf(row)))
+    : writeNumber(output, at, -1);
   at = writeNumber(output, at, headerCount);
   for (const { name, values: column } of headers) {
     if (!column.has(row)) continue;

@@ -9,7 +9,7 @@ import { decimals } from "../consumer/to-events.ts";
 import { partitionOfKey } from "../producer/partitioner.ts";
 import { batchCodecs } from "./compression.ts";
 import { decodeRecords } from "./decode.ts";
-import { encodeBatch, sizeAtMost } from "./encode.ts";
+import { encodeBatch } from "./encode.ts";
 
 const OPTIONS = { seed: 1, numRuns: 60 };
 const NAME = Buffer.from("h");
@@ -33,12 +33,8 @@ function encode(list, compression = "none") {
     headers: [{ name: NAME, values: column("header") }],
   };
   const rows = Uint32Array.from(list.keys());
-  return encodeBatch(
-    [{ records, rows }],
-    rows.reduce((sum, row) => sum + sizeAtMost(records, row), 0),
-    compression,
-    codecs,
-  );
+  const selections = [rows.subarray(0, 3), rows.subarray(3)].map((some) => ({ records, rows: some }));
+  return encodeBatch(selections, compression, codecs).then((parts) => Buffer.concat(parts));
 }
 
 async function decode(data, from = 0) {

@@ -4,11 +4,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test } from "vitest";
-import { workspace } from "../binary.ts";
-import { withJars } from "./fetch.js";
-import { FLUME_KAFKA_HOME } from "./kafka/flume-kafka/jars.js";
-import { numbered, startPeer } from "./kafka/peer.ts";
-import { startKafka } from "./kafka/service.js";
+import { workspace } from "../../binary.ts";
+import { withJars } from "../fetch.js";
+import { FLUME_KAFKA_HOME } from "../kafka/flume-kafka/jars.js";
+import { numbered, startPeer } from "../kafka/peer.ts";
+import { startKafka } from "../kafka/service.js";
 
 let kafka;
 let java;
