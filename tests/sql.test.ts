@@ -65,6 +65,39 @@ test("text that holds a zero byte or is not UTF-8 keeps its bytes", async () => 
   expect(readFileSync(at("out/part-m-00000"), "latin1")).toBe("1,a\xff\0b\n");
 });
 
+test("so does text in an expression, where a blob stays a blob", async () => {
+  const { sqoop, at } = await shop(...orders("1, CAST(x'61ff0062' AS TEXT)"));
+  const query = `-- any query
+    WITH o AS (SELECT * FROM orders) SELECT note || 'c', CAST(note AS BLOB), id + 1, '' FROM o WHERE $CONDITIONS`;
+  await sqoop("import", ["--query", query, "--target-dir", "out", "-m", "1"]);
+  expect(readFileSync(at("out/part-m-00000"), "latin1")).toBe("a\xff\0bc,61 ff 00 62,2,\n");
+});
+
+test("times that are stored as numbers are refused as a check column, and the way out works", async () => {
+  const { sqoop, failure, lines } = await shop(
+    "CREATE TABLE orders (id INTEGER, changed TIMESTAMP)",
+    "INSERT INTO orders VALUES (1, 1700000000), (2, 1700000001)",
+  );
+  const log = await failure("import", [
+    ...ONE_PART,
+    "--incremental",
+    "lastmodified",
+    "--check-column",
+    "changed",
+  ]);
+  const [, column] = /holds numbers.*--check-column "(.*)"/.exec(log);
+  await sqoop("import", [
+    ...ONE_PART,
+    "--incremental",
+    "append",
+    "--check-column",
+    column,
+    "--last-value",
+    "1700000000",
+  ]);
+  expect(lines()).toEqual([["2,1700000001"]]);
+});
+
 test("an existing folder is refused, or added to with the next numbers", async () => {
   const { sqoop, failure, at } = await shop(...orders("1, 'a'", "2, 'b'"));
   await sqoop("import", ONE_PART);

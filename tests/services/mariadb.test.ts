@@ -115,3 +115,22 @@ test("open transactions are current however often they are asked for, and unknow
   expect(Date.parse(`${now.local}Z`) - Date.parse(`${now.utc}Z`)).toBe(5.5 * 3_600_000);
   expect((await (await connect({ user: "plain", password: "" })).activity()).transactions).toBeUndefined();
 });
+
+test("a split on an ENUM, which sorts in one order and compares in another, gives each row once", async () => {
+  server.query(`CREATE TABLE staged (id INT, stage ENUM('new', 'done', 'paid', 'cancelled'));
+    INSERT INTO staged SELECT seq, 1 + seq % 4 FROM seq_1_to_40`);
+  const { sqoop, lines } = workspace();
+  await sqoop("import", ["--table", "staged", "--target-dir", "out", "--split-by", "stage"]);
+  expect(new Set(lines().flat()).size).toBe(40);
+  expect(lines().flat()).toHaveLength(40);
+});
+
+test("a last value with no zone is in the server's", async () => {
+  server.query(`CREATE TABLE stamped (id INT, changed TIMESTAMP);
+    INSERT INTO stamped VALUES (0, '2024-01-01 09:00'), (1, '2024-01-01 11:00')`);
+  const { sqoop, lines } = workspace();
+  const flags =
+    "--table stamped --target-dir out -m 1 --append --incremental lastmodified --check-column changed";
+  await sqoop("import", [...flags.split(" "), "--last-value", "2024-01-01 10:00:00"]);
+  expect(lines()).toEqual([["1,2024-01-01 05:30:00.0"]]);
+});

@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createConnection, createServer } from "node:net";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { checkConnector } from "../../packages/sql/dist/check.js";
-import { execute, rawSql } from "../../packages/sql/dist/index.js";
+import { execute, rawSql, selectNames } from "../../packages/sql/dist/index.js";
 import plugin from "../../plugins/postgres/dist/index.js";
 import { sqlWorkspace } from "../sql-binary.ts";
 import { startPostgres } from "./postgres/service.js";
@@ -132,6 +133,89 @@ test.each([
   expect(idsOf(lines())).toEqual(upTo(101));
 });
 
+test("an id that is drawn well before its row is inserted arrives too", async () => {
+  server.psql(`CREATE TABLE drawn (id serial PRIMARY KEY); INSERT INTO drawn DEFAULT VALUES;
+    CREATE TABLE unrelated (id serial)`);
+  const slow = await leftOpen("SELECT nextval('drawn_id_seq')");
+  await leftOpen("INSERT INTO unrelated DEFAULT VALUES");
+  server.psql("INSERT INTO drawn DEFAULT VALUES");
+  const { sqoop, lines } = space();
+  const flags = table("drawn", "-m", "1", "--incremental", "append", "--check-column", "id");
+  expect((await sqoop("import", flags)).stderr).toContain("--last-value 1\n");
+  await execute(slow, rawSql("INSERT INTO drawn VALUES (currval('drawn_id_seq'))"));
+  await slow.commit();
+  expect((await sqoop("import", [...flags, "--last-value", "1"])).stderr).not.toContain("WARN");
+  expect(idsOf(lines())).toEqual(upTo(3));
+});
+
+test("a last value with no zone is in the database's, and the next one names its own", async () => {
+  server.psql(`CREATE TABLE zoned (id int, changed timestamptz);
+    INSERT INTO zoned VALUES (0, '2024-01-01 09:00'), (1, '2024-01-01 11:00')`);
+  const { sqoop, lines } = space();
+  const flags = table(
+    "zoned",
+    "-m",
+    "1",
+    "--incremental",
+    "append",
+    "--check-column",
+    "changed",
+    "--last-value",
+  );
+  const [, next] = /--last-value (.*)/.exec(
+    (await sqoop("import", [...flags, "2024-01-01 10:00:00"])).stderr,
+  );
+  expect(next).toBe("2024-01-01 16:00:00+00:00");
+  server.psql("INSERT INTO zoned VALUES (2, '2024-01-01 11:01')");
+  await sqoop("import", [...flags, next]);
+  expect(idsOf(lines())).toEqual(upTo(2));
+});
+
+test("a standby does not claim that no transaction is open", async () => {
+  const standby = await startPostgres({ fsync: "off" }, { "standby.signal": "" });
+  onTestFinished(() => standby.stop());
+  const connection = await plugin.components[0].create().connect(standby);
+  onTestFinished(() => connection.close());
+  expect((await connection.activity()).transactions).toBeUndefined();
+});
+
+test("sslmode decides whether a connection is encrypted and its server checked", async () => {
+  const fixtures = join(import.meta.dirname, "../../packages/tls/fixtures");
+  const [key, cert] = [join(fixtures, "key.pem"), join(fixtures, "certificate.pem")];
+  const secure = await startPostgres(
+    { ssl: "on", fsync: "off" },
+    { "server.key": readFileSync(key), "server.crt": readFileSync(cert) },
+  );
+  onTestFinished(() => secure.stop());
+  const isEncrypted = async (target, query) => {
+    const connection = await plugin.components[0]
+      .create()
+      .connect({ ...target, url: `${target.url}?${query}` });
+    onTestFinished(() => connection.close());
+    const own = rawSql("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()");
+    return (await selectNames(connection, own))[0] === "t";
+  };
+  for (const query of [
+    "",
+    "sslmode=require",
+    `sslmode=verify-ca&sslrootcert=${cert}`,
+    `ssl=true&sslrootcert=${cert}`,
+  ])
+    expect(await isEncrypted(secure, query)).toBe(true);
+  expect(await isEncrypted(secure, "sslmode=disable")).toBe(false);
+  for (const [target, query, code] of [
+    [secure, "ssl=true", /self-signed/],
+    [secure, "sslmode=verify-ca", /self-signed/],
+    [server, "sslmode=require", /does not support SSL/],
+  ])
+    expect(await isEncrypted(target, query).catch(({ cause }) => cause.message)).toMatch(code);
+
+  secure.psql("CREATE TABLE secret AS SELECT n, md5(n::text) FROM generate_series(1, 20000) n");
+  const { sqoop, lines } = space(`${secure.url}?sslmode=require`);
+  await sqoop("import", table("secret", "--split-by", "n"));
+  expect(idsOf(lines())).toEqual(upTo(20_000));
+});
+
 const MOVING = `DROP TABLE IF EXISTS moving;
   CREATE TABLE moving AS SELECT n, n AS k, repeat('x', 200) FROM generate_series(1, 80000) n`;
 
@@ -176,7 +260,7 @@ test("a password comes from a file, a terminal shows progress, and a wrong passw
   const { run, write, at } = space();
   const login = ["--connect", server.url, "--username", server.user];
   const onTerminal = ["sh", "-c", 'script -qec "$*" /dev/null', "sh"];
-  const file = write("password", `${server.password}\r\n`);
+  const file = write("password", `${server.password}\r\n  \r\n`);
   const shown = await run(["import", ...login, "--password-file", file, ...table("shown", "-m1")], {
     launcher: onTerminal,
   });

@@ -158,7 +158,12 @@ async function readPassword(args: Arguments, session: Session): Promise<string |
   if (written === undefined) return args.text("password");
   try {
     const { files, path } = await session.locate(written);
-    return decodeText(await buffer(files.read(path))).replace(/[\r\n]+$/, "");
+    const password = decodeText(await buffer(files.read(path))).replace(/[\r\n]\s*$/, "");
+    if (password === "" || password !== password.trim())
+      log.warn(
+        `--password-file ${written} is empty, or has a blank at one end that counts as part of the password`,
+      );
+    return password;
   } catch (cause) {
     throw new Error(`--password-file ${written}`, { cause });
   } finally {

@@ -47,6 +47,9 @@ export function parseServerUrl(options: ConnectOptions): ServerUrl {
   const pairs = [...Object.entries(options.properties ?? {}), ...new URLSearchParams(query)];
   const properties = new Map(pairs.map(([key, value]) => [key.toLowerCase(), value]));
   const [, user, password] = /^([^:]+)(?::(.*))?$/s.exec(unescape(login ?? "")) ?? [];
+  // The server's refusal would repeat the name, and with it the password.
+  if ([database, properties.get("user")].some((name) => /[;&?]\s*(password|pwd)=/i.test(name ?? "")))
+    throw new Error("the URL's properties must follow one ?, with & between them");
   return {
     hosts: hosts.split(",").map((address) => {
       const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:]*))(?::(\d{1,5}))?$/.exec(address) ?? [];

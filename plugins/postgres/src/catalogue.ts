@@ -62,13 +62,24 @@ export async function readActivity(connection: Connection, table: TableName | un
   const moment = (time: Sql) => sql`${time}, ${time}::timestamp`;
   const momentOf = ([utc, local]: (string | null)[]): Moment | undefined =>
     utc && local ? { utc, local } : undefined;
-  const [now] = await selectTexts(connection, sql`SELECT ${moment(sql`now()`)}`);
+  // A standby has only what it has replayed, and none of its primary's locks.
+  const clock = sql`coalesce(CASE WHEN pg_is_in_recovery() THEN pg_last_xact_replay_timestamp() END, now())`;
+  const [isStandby, ...time] = (
+    await selectTexts(connection, sql`SELECT pg_is_in_recovery(), ${moment(clock)}`)
+  )[0]!;
+  const now = momentOf(time)!;
+  if (isStandby === "t") return { now, transactions: undefined };
   // The writers of a view or a partitioned table may lock other tables than that.
   const plainTable = sql`(SELECT c.oid FROM ${RELATIONS}
     WHERE nspname = ${table?.schema ?? null} AND relname = ${table?.name ?? null} AND relkind = 'r' AND NOT relhassubclass)`;
+  // A writer may draw its id some time before it inserts the row, from any sequence but another table's own.
+  const isIdSource = sql`EXISTS (SELECT FROM pg_class WHERE oid = relation AND relkind = 'S')
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = relation
+                    AND deptype IN ('a', 'i') AND refobjid <> ${plainTable})`;
   const rows = await selectTexts(
     connection,
-    sql`SELECT virtualtransaction, bool_or(mode = 'RowExclusiveLock' AND relation = coalesce(${plainTable}, relation)),
+    sql`SELECT virtualtransaction,
+               bool_or(mode = 'RowExclusiveLock' AND (relation = coalesce(${plainTable}, relation) OR ${isIdSource})),
                ${moment(sql`min(xact_start)`)}
         FROM pg_locks l LEFT JOIN pg_stat_activity a USING (pid)
         WHERE pid IS DISTINCT FROM pg_backend_pid() AND coalesce(backend_type, '') <> 'autovacuum worker'
@@ -77,7 +88,7 @@ export async function readActivity(connection: Connection, table: TableName | un
         GROUP BY 1`,
   );
   return {
-    now: momentOf(now!)!,
+    now,
     transactions: rows.map(([id, hasWritten, ...started]) => ({
       id: id!,
       hasWritten: hasWritten === "t",

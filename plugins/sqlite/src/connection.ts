@@ -26,7 +26,7 @@ import {
   type WriteTarget,
 } from "@millrace/sql-connector";
 import Database from "libsql";
-import { cellOf, columnOf, storedOf, TYPE_NAMES, type Stored } from "./values.ts";
+import { cellOf, columnOf, RawText, storedOf, TYPE_NAMES, type Fetched } from "./values.ts";
 
 const BLOCK_ROWS = 1000;
 const BLOCK_BYTES = 1024 * 1024;
@@ -84,13 +84,13 @@ export class SqliteConnection implements Connection {
   }
 
   async *run(statement: Sql): AsyncGenerator<RowBlock, number, void> {
-    const values = statement.values.map(storedOf);
     const prepared = await this.#whenUnlocked(() => this.#prepare(statement));
-    if (!prepared.reader) return this.#whenUnlocked(() => prepared.run(values).changes);
+    if (!prepared.reader)
+      return this.#whenUnlocked(() => prepared.run(statement.values.map(storedOf)).changes);
 
-    let iterator: Iterator<Stored[]>;
+    let iterator: Iterator<Fetched[]>;
     let rows = await this.#whenUnlocked(() => {
-      iterator = this.#withTextAsBytes(statement, prepared).raw(true).iterate(values) as Iterator<Stored[]>;
+      iterator = this.#iterate(statement, prepared);
       return take(iterator);
     });
     const columns = prepared.columns().map(({ name, type }, at) =>
@@ -246,19 +246,28 @@ export class SqliteConnection implements Connection {
     return prepared;
   }
 
-  /** The library cuts text at a zero byte, and aborts the process on text that is not UTF-8. */
-  #withTextAsBytes(query: Sql, prepared: Database.Statement): Database.Statement {
+  /** The library cuts text at a zero byte, and aborts the process on text that is not UTF-8, so it gets bytes. */
+  #iterate(query: Sql, prepared: Database.Statement): Iterator<Fetched[]> {
+    const iterate = (statement: Database.Statement) =>
+      statement.raw(true).iterate(query.values.map(storedOf)) as IterableIterator<Fetched[]>;
     const text = renderSql(query, () => "?").replace(/[\s;]+$/, "");
-    if (!this.#isUtf8 || !/^\s*select\b/i.test(text)) return prepared;
-    const columns = prepared.columns().map(({ type }, at) => ({ name: `c${at}`, isStored: Boolean(type) }));
-    // An expression must stay as it is, since its values are all that tell its type.
-    const values = columns.map(({ name, isStored }) =>
-      isStored ? `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})` : name,
+    const isQuery = /^\s*(select|values|with)\b(?!.*\breturning\b)/is.test(bareOf(text));
+    if (!this.#isUtf8 || !isQuery) return iterate(prepared);
+    const columns = prepared.columns().map(({ type }, at) => ({ name: `c${at}`, isTyped: Boolean(type) }));
+    // With no declared type, text must still be told from a blob, which therefore comes as hexadecimal.
+    const values = columns.map(
+      ({ name, isTyped }) =>
+        `CASE typeof(${name}) WHEN 'text' THEN CAST(${name} AS BLOB)
+         ${isTyped ? "" : `WHEN 'blob' THEN hex(${name})`} ELSE ${name} END`,
     );
     const names = columns.map(({ name }) => name);
-    return this.#database.prepare(
-      `WITH millrace(${names.join()}) AS (${text}\n) SELECT ${values.join()} FROM millrace`,
+    const rows = iterate(
+      this.#database.prepare(
+        `WITH millrace_rows(${names.join()}) AS (${text}\n) SELECT ${values.join()} FROM millrace_rows`,
+      ),
     );
+    const untyped = columns.flatMap(({ isTyped }, at) => (isTyped ? [] : at));
+    return untyped.length > 0 ? withClassesRestored(rows, untyped) : rows;
   }
 
   async #exec(text: string): Promise<void> {
@@ -282,9 +291,25 @@ export class SqliteConnection implements Connection {
   }
 }
 
+function* withClassesRestored(rows: Iterable<Fetched[]>, columns: readonly number[]): Iterator<Fetched[]> {
+  for (const row of rows) {
+    for (const at of columns) {
+      const value = row[at];
+      if (typeof value === "string") row[at] = Buffer.from(value, "hex");
+      else if (value instanceof Uint8Array) row[at] = new RawText(value);
+    }
+    yield row;
+  }
+}
+
+/** Without its strings, quoted names and comments. */
+function bareOf(text: string): string {
+  return text.replace(/'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|\/\*[^]*?\*\//g, " ");
+}
+
 /** SQLite would run the first of several statements, and pass over the rest. */
 function checkedSingle(text: string): string {
-  const bare = text.replace(/'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|\/\*[^]*?\*\//g, " ");
+  const bare = bareOf(text);
   const isTrigger = /^\s*create\s+(temp\w*\s+)?trigger/i.test(bare);
   if (!isTrigger && /;\s*[^\s;]/.test(bare)) throw new Error("SQLite takes one statement at a time");
   return text;
@@ -294,8 +319,8 @@ function isBusy(error: unknown): boolean {
   return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
 
-function take(iterator: Iterator<Stored[]>): Stored[][] {
-  const rows: Stored[][] = [];
+function take(iterator: Iterator<Fetched[]>): Fetched[][] {
+  const rows: Fetched[][] = [];
   for (let bytes = 0; rows.length < BLOCK_ROWS && bytes < BLOCK_BYTES;) {
     const step = iterator.next();
     if (step.done) break;

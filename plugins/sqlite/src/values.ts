@@ -10,6 +10,19 @@ import {
 /** A value of one of SQLite's five storage classes. */
 export type Stored = bigint | number | string | Uint8Array | null;
 
+/** Text as it is stored, which need not be UTF-8. */
+export class RawText {
+  readonly bytes: Uint8Array;
+  readonly length: number;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+    this.length = bytes.length;
+  }
+}
+
+export type Fetched = Stored | RawText;
+
 /** SQLite takes any words for a type. The first that matches decides. */
 const DECLARED: readonly (readonly [RegExp, SqlType])[] = [
   [/^bool/i, "boolean"],
@@ -39,7 +52,7 @@ export const TYPE_NAMES: Record<SqlType, string> = {
 };
 
 /** A column that declares no type, as an expression does, takes that of its first values. */
-export function columnOf(name: string, declared: string | null | undefined, sample: Stored[]): ColumnInfo {
+export function columnOf(name: string, declared: string | null | undefined, sample: Fetched[]): ColumnInfo {
   if (!declared) return { name, type: typeOfValues(sample.filter((value) => value !== null)) };
   const type = DECLARED.find(([pattern]) => pattern.test(declared))?.[1] ?? "text";
   const [, precision, scale = 0] = /\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? [];
@@ -48,13 +61,15 @@ export function columnOf(name: string, declared: string | null | undefined, samp
     : { name, type };
 }
 
-function typeOfValues(values: Stored[]): SqlType {
-  if (values.length === 0 || values.some((value) => typeof value === "string")) return "text";
+function typeOfValues(values: Fetched[]): SqlType {
+  if (values.length === 0 || values.some((value) => typeof value === "string" || value instanceof RawText))
+    return "text";
   if (values.some((value) => typeof value === "object")) return "binary";
   return values.every((value) => typeof value === "bigint") ? "long" : "double";
 }
 
-export function cellOf(value: Stored, type: SqlType): Cell {
+export function cellOf(value: Fetched, type: SqlType): Cell {
+  if (value instanceof RawText) return value.bytes;
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "number") return value;
   return type === "decimal" ? withoutExponent(String(value)) : String(value);

@@ -16,7 +16,7 @@ function program(name) {
 }
 
 /** Makes an empty cluster, and returns the command that serves it. PostgreSQL refuses to run as root. */
-function createCluster(port, settings) {
+function createCluster(port, settings, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "millrace-postgres-"));
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
   const owner = process.getuid() === 0 ? [id("-u"), id("-g")] : undefined;
@@ -31,22 +31,26 @@ function createCluster(port, settings) {
   execFileSync(...asOwner("initdb", "-D", data, "-E", "UTF8", "--locale=C.UTF-8", "--no-sync", ...login), {
     cwd: folder,
   });
+  for (const [name, content] of Object.entries(files)) {
+    writeFileSync(join(data, name), content, { mode: 0o600 });
+    if (owner) chownSync(join(data, name), ...owner);
+  }
   const all = { listen_addresses: "127.0.0.1", port, unix_socket_directories: "", ...settings };
   const flags = Object.entries(all).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
   return { folder, command: asOwner("postgres", "-D", data, ...flags) };
 }
 
-/** Starts a server with these `postgresql.conf` settings. `psql` runs SQL and returns what it prints. */
-export async function startPostgres(settings = {}) {
+/** Starts a server with these `postgresql.conf` settings and data files. `psql` runs SQL and returns what it prints. */
+export async function startPostgres(settings = {}, files = {}) {
   const port = await freePort();
-  const { folder, command } = createCluster(port, settings);
+  const { folder, command } = createCluster(port, settings, files);
   const server = spawn(...command, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");
   await new Promise((resolve, reject) => {
     let log = "";
     server.stderr.on("data", (chunk) => {
       log = (log + chunk).slice(-4000);
-      if (log.includes("ready to accept connections")) resolve();
+      if (/ready to accept (read-only )?connections/.test(log)) resolve();
     });
     exited.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
   });

@@ -1,4 +1,4 @@
-import { maskUrl } from "@millrace/sql-connector";
+import { maskUrl, parseServerUrl } from "@millrace/sql-connector";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { delimitersOf } from "../formats/delimiters.ts";
@@ -43,9 +43,15 @@ test.each([
   expect(() => checkImportFlags(parse(`--connect jdbc:x:y ${line}`))).toThrow(message);
 });
 
-test.each(["--password my s3cret", "--password my -s3cret", "--pasword=s3cret", "-P s3cret"])(
-  "the error for %s does not show the password",
-  (line) => expect(() => parse(line)).toThrow(/^(?!.*s3cret)/),
+test.each([
+  "--password my s3cret",
+  "--password my -s3cret",
+  "--pasword=s3cret",
+  "-P s3cret",
+  "-ps3cret",
+  "--passwords3cret",
+])("the error for %s does not show the password", (line) =>
+  expect(() => parse(line)).toThrow(/^(?!.*s3cret)/),
 );
 
 test.each([
@@ -56,6 +62,11 @@ test.each([
   "jdbc:db2://h:50000/d:password=s3cret;",
   "jdbc:odbc:DSN=x;PWD=s3cret",
 ])("the password of %s is masked", (url) => expect(maskUrl(url)).toMatch(/^(?!.*(s3|cret)).*\*\*\*/));
+
+test.each(["h/d;user=u;password=s3cret", "h/d&password=s3cret", "h/d?user=u;password=s3cret"])(
+  "the password of %s is not sent as part of a name, which the server's error would show",
+  (rest) => expect(() => parseServerUrl({ url: `jdbc:mysql://${rest}` })).toThrow("must follow one ?"),
+);
 
 test("delimiters and null texts are read as Sqoop reads them", () => {
   const words =

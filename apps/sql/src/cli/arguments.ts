@@ -140,6 +140,8 @@ function splitFlag(word: string, known: ReadonlyMap<string, unknown>): [string, 
 }
 
 function strayWord({ name: tool }: Grammar, word: string, previous: string | undefined): Error {
+  if (/^-(p|-password)(?!assword-)[^-]/i.test(word))
+    return new Error("a password cannot be joined to its flag; use -P, --password-file or --password TEXT");
   if (word.startsWith("--") || (word.startsWith("-") && previous !== "password"))
     return new Error(`${tool} has no flag ${word.replace(/[=\s].*/s, "")}; see: millrace-sql help ${tool}`);
   if (/^[–—]/.test(word)) return new Error(`${word.replace(/=.*/s, "")} starts with a long dash: type --`);

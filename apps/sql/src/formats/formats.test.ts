@@ -134,6 +134,9 @@ test("text from Windows is read, and a row of another width is named", async () 
   expect(await read('\ufeff1,a\r\n\r\n,"b"\r\n3,')).toEqual(["1", "a", null, "b", "3", ""]);
   await expect(read("1,a\n2,b,c\n")).rejects.toThrow("line 2 has 3 fields");
   await expect(read('1,"a\n')).rejects.toThrow("line 1 has a quote that is not closed");
+  await expect(read('1,"Hi" she said\n')).rejects.toThrow(
+    /line 1 has text after a closing quote.*terminated-by/,
+  );
 });
 
 test.each([

@@ -107,7 +107,7 @@ class TextParser {
       let to = at;
       const wasEnclosed = sizeAt(data, at, enclose) > 0;
       let isEnclosed = wasEnclosed;
-      let [fieldEnd, lineEnd] = [0, 0];
+      let [fieldEnd, lineEnd, closedAt] = [0, 0, -1];
       if (isEnclosed) at += enclose.length;
       for (;;) {
         for (let byte; at < data.length && special[(byte = data[at]!)] === 0; at++) out[to++] = byte;
@@ -121,13 +121,20 @@ class TextParser {
         } else if (sizeAt(data, at, enclose) > 0) {
           at += enclose.length;
           isEnclosed = this.#doublesQuotes && sizeAt(data, at, enclose) > 0;
-          if (!isEnclosed) continue;
+          if (!isEnclosed) {
+            closedAt = at;
+            continue;
+          }
         }
         if (sizeAt(data, at, this.#line) > 0) innerLines++;
         if (at < data.length) out[to++] = data[at++]!;
       }
       if (!fieldEnd && !lineEnd && !isLast) break;
       if (isEnclosed) throw this.fault("has a quote that is not closed");
+      if (closedAt >= 0 && closedAt < at)
+        throw this.fault(
+          `has text after a closing quote; ${this.#isCsv ? "if its quotes are plain text, add --input-fields-terminated-by ," : "are the delimiters right?"}`,
+        );
 
       const isBlankLine =
         lineEnd > 0 && column === 0 && width > 1 && /^ *$/.test(data.toString("latin1", rowStart, at));

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import type { Arguments } from "../cli/arguments.ts";
 import {
   CLASS_FLAGS,
@@ -13,6 +14,8 @@ import { formatOf } from "../formats/layout.ts";
 
 export const MAX_PARTS = 10_000;
 const DEFAULT_PARTS = 4;
+/** As many as fit in 256 MiB, with a heap each. */
+const DEFAULT_THREADS = { parquet: 2, others: 3 };
 
 export const SOURCE_FLAGS: Flags = {
   table: { value: "NAME", help: "The table or view to read" },
@@ -43,6 +46,7 @@ export const SHARED_FLAGS: Flags = {
   "warehouse-dir": { value: "PATH", help: "The folder that holds a folder for each table" },
   "delete-target-dir": { help: "Replace the folder, once the new files are whole" },
   ...MAPPERS_FLAG,
+  threads: { value: "N", help: "How many cores to use; by default, as many as fit in 256 MiB" },
   "autoreset-to-one-mapper": { help: "Read a table that has no primary key as one part" },
   "as-textfile": { help: "Write delimited text, the default" },
   "as-sequencefile": { help: "Write SequenceFiles" },
@@ -97,6 +101,11 @@ export function partsOf(args: Arguments): number {
   return args.count("num-mappers", MAX_PARTS) ?? DEFAULT_PARTS;
 }
 
+export function threadsOf(args: Arguments): number {
+  const most = DEFAULT_THREADS[formatOf(args) === "parquet" ? "parquet" : "others"];
+  return args.count("threads", MAX_PARTS) ?? Math.min(most, availableParallelism());
+}
+
 export function incrementalModeOf(args: Arguments): "append" | "lastmodified" | undefined {
   const mode = args.text("incremental")?.toLowerCase();
   if (mode === undefined || mode === "append" || mode === "lastmodified") return mode;
@@ -111,6 +120,7 @@ export function checkSourceFlags(args: Arguments): void {
 export function checkSharedFlags(args: Arguments): void {
   args.required("connect");
   partsOf(args);
+  threadsOf(args);
   delimitersOf(args, "output");
   args.atMostOne("hive-drop-import-delims", "hive-delims-replacement");
   args.atMostOne("class-name", "package-name");

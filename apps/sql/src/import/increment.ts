@@ -18,6 +18,7 @@ import { blaming, type Key, type Source } from "./source.ts";
 /** How long the transactions that are open at the start get to end. */
 const SETTLE_MS = 3000;
 const POLL_MS = 50;
+const UTC_MARK = "+00:00";
 const [DATE_LENGTH, SECOND_LENGTH] = ["YYYY-MM-DD".length, "YYYY-MM-DD HH:MM:SS".length];
 
 export interface Increment {
@@ -39,7 +40,8 @@ export async function findAppended(request: IncrementRequest): Promise<Increment
   const { inCondition: name, column } = key;
   if (column.type === "text" || column.type === "binary" || column.type === "boolean")
     throw new Error(`--check-column ${column.name} is ${column.type}, and must be a number or a time`);
-  const after = lastValue === undefined ? [] : [sql`${name} > ${valueOf(key, lastValue)}`];
+  if (column.type === "date" || column.type.startsWith("timestamp")) await checkHoldsTimes(request);
+  const after = lastValue === undefined ? [] : [sql`${name} > ${lastValueOf(key, lastValue)}`];
   const greatest = async (...conditions: Sql[]) => {
     const query = sql`SELECT MAX(k) FROM ${key.values([...after, ...conditions])} v`;
     return (
@@ -64,7 +66,7 @@ export async function findAppended(request: IncrementRequest): Promise<Increment
     }
   }
   if (upper === undefined) return undefined;
-  return { conditions: [...after, sql`${name} <= ${valueOf(key, upper)}`], lastValue: upper };
+  return { conditions: [...after, sql`${name} <= ${valueOf(key, upper)}`], lastValue: withZone(key, upper) };
 }
 
 /** Rows changed from the last value until now, or until the oldest open transaction began. */
@@ -75,22 +77,52 @@ export async function findModified(request: IncrementRequest): Promise<Increment
     throw new Error(
       `--check-column ${column.name} is ${column.type}, and lastmodified needs a date or a timestamp`,
     );
+  await checkHoldsTimes(request);
   const { horizon } = await findHorizon(request);
   if (horizon === undefined) return undefined;
-  const since = lastValue === undefined ? [] : [sql`${name} >= ${valueOf(key, lastValue)}`];
+  const since = lastValue === undefined ? [] : [sql`${name} >= ${lastValueOf(key, lastValue)}`];
   const bound = valueOf(key, horizon);
   // Today is not over. A merge can take its rows now and again next time, and an append must wait.
   const until = merges && column.type === "date" ? sql`${name} <= ${bound}` : sql`${name} < ${bound}`;
   // As in Sqoop a row with no time is never a change, but the first import must not lose it.
   return {
     conditions: since[0] ? [...since, until] : [sql`${until} OR ${name} IS NULL`],
-    lastValue: horizon,
+    lastValue: withZone(key, horizon),
   };
 }
 
 function valueOf({ column: { type } }: Key, text: string) {
   // Sqoop's own last values end in .0, which a database that compares text would count.
   return { type, text: type.startsWith("timestamp") ? text.replace(/\.0$/, "") : text };
+}
+
+/** As in Sqoop, and in any SQL, an instant that names no zone is in the database's. */
+function lastValueOf(key: Key, text: string) {
+  const [, time, zone] = /^(.*:\d\d(?:\.\d+)?) ?(Z|[+-][\d:]+)$/i.exec(text) ?? [];
+  if (zone === undefined) {
+    const value = valueOf(key, text);
+    return value.type === "timestamptz" ? { ...value, type: "timestamp" as const } : value;
+  }
+  if (key.column.type !== "timestamptz") return valueOf(key, text);
+  if (/[1-9]/.test(zone))
+    throw new Error(`--last-value must be in the database's zone, or in UTC and end in ${UTC_MARK}`);
+  return valueOf(key, time!);
+}
+
+function withZone({ column: { type } }: Key, text: string): string {
+  return type === "timestamptz" ? text + UTC_MARK : text;
+}
+
+/** SQLite may keep a time as a number, which is less than any text and so would never be new. */
+async function checkHoldsTimes({ connection, key }: IncrementRequest): Promise<void> {
+  // A database that declares a precision keeps to its types.
+  if (key.column.scale !== undefined) return;
+  const query = sql`SELECT MIN(k) FROM ${key.values([])} v`;
+  const least = (await blaming("check-column", selectTexts(connection, query)))[0]![0];
+  if (least && Number.isFinite(Number(least)))
+    throw new Error(
+      `--check-column ${key.column.name} holds numbers, not times; convert them, as with --check-column "CAST(${key.column.name} AS INTEGER)" and --incremental append`,
+    );
 }
 
 /** The time before which no row can still appear, in the key's own zone and precision. */

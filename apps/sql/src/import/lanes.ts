@@ -4,6 +4,9 @@ import type { Session } from "../session.ts";
 import { Copier, type CopiedPart, type Lane, type Part, type Snapshot } from "./copier.ts";
 import type { Answer, Call } from "./worker.ts";
 
+/** Rows lie in buffers, which are freed sooner if the heap that points to them is small. */
+const YOUNG_HEAP_MIB = 6;
+
 /** The connections that copy an import's parts, spread over this thread and others. */
 export class Lanes {
   readonly #session: Session;
@@ -58,7 +61,10 @@ class Thread {
   #failure: string | undefined;
 
   constructor({ settings }: Session) {
-    this.#worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: settings });
+    this.#worker = new Worker(new URL("./worker.js", import.meta.url), {
+      workerData: settings,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MIB },
+    });
     this.#worker.on("message", (answer: Answer) => this.#waiting.get(answer.lane)?.(answer));
     this.#worker.on("error", (error: Error) => (this.#failure = error.message));
     this.#exited = new Promise((resolve) => {

@@ -6,6 +6,7 @@ import { extensionOf, type Layout } from "../formats/layout.ts";
 import { readFile } from "../formats/read-file.ts";
 import { writeFile } from "../formats/write-file.ts";
 import type { Session } from "../session.ts";
+import { KeySet } from "./key-set.ts";
 import { isHidden, partName } from "./staging.ts";
 import type { Target } from "./target.ts";
 
@@ -56,9 +57,14 @@ export async function mergeOldRows({
       }
     }
   }
+  const replaced = new KeySet(rows / Math.max(1, passes));
+  const note = (key: string) => {
+    replaced.add(key);
+    return false;
+  };
   for (let pass = 0; pass < passes; pass++) {
-    const replaced = new Set<string>();
-    for await (const _ of rowsOf(newPaths, pass, (key) => !replaced.add(key)));
+    replaced.clear();
+    for await (const _ of rowsOf(newPaths, pass, note));
     const path = `${folder}/${partName("r", pass, extensionOf(layout, codec))}`;
     await writeFile(
       { files, path },

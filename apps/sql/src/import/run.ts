@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { maskUrl, renderSql, type Connection, type Sql } from "@millrace/sql-connector";
 import type { Arguments } from "../cli/arguments.ts";
 import { log, withProgress } from "../cli/log.ts";
@@ -7,7 +6,7 @@ import { columnNamed } from "../formats/fields.ts";
 import { codecOf, extensionOf, layoutOf, type Layout } from "../formats/layout.ts";
 import type { Session } from "../session.ts";
 import type { CopiedPart } from "./copier.ts";
-import { incrementalModeOf, MAX_PARTS, partsOf } from "./flags.ts";
+import { incrementalModeOf, MAX_PARTS, partsOf, threadsOf } from "./flags.ts";
 import { hiveScriptOf, loadIntoHive } from "./hive.ts";
 import { findAppended, findModified, type Increment } from "./increment.ts";
 import { Lanes } from "./lanes.ts";
@@ -129,7 +128,7 @@ async function copyParts(
   conditions: readonly Sql[],
   urlOf: (part: number) => string,
 ): Promise<CopiedPart[]> {
-  const threads = availableParallelism();
+  const threads = threadsOf(args);
   // Parquet keeps a thread busy, and a row group in memory for each lane.
   const most = layout.format === "parquet" ? threads : LANES_PER_THREAD * threads;
   const laneCount = key ? Math.min(partsOf(args), most) : 1;

@@ -26,6 +26,7 @@ export interface SplitRequest {
   readonly boundaryQuery: string | undefined;
 }
 
+const MAX_UNORDERED_BOUNDS = 64;
 const INTEGER = /^-?\d+$/;
 
 /** The conditions of each part. */
@@ -36,8 +37,10 @@ export async function planSplits(connection: Connection, request: SplitRequest):
     typeof cell === "string" ? { type: column.type, text: cell } : cell,
   );
   if (bounds.length === 0) return [[]];
+  // MySQL sorts an ENUM by its numbers but compares it as text, so there a part must exclude all earlier ones.
+  const earlier = column.type === "text" && bounds.length <= MAX_UNORDERED_BOUNDS ? bounds.length : 1;
   const parts = [...bounds, undefined].map((upper, at) => [
-    ...(at > 0 ? [sql`${name} >= ${bounds[at - 1]!}`] : []),
+    ...bounds.slice(Math.max(0, at - earlier), at).map((lower) => sql`${name} >= ${lower}`),
     ...(upper ? [sql`${name} < ${upper}`] : []),
   ]);
   const isNull = sql`${name} IS NULL`;
