@@ -68,5 +68,8 @@ test("adjoining slices of a filtered batch account for all of its origin", () =>
 test("a small slice lets go of a large buffer when compacted, and a header copies no body", () => {
   const batch = Batch.from([{ body: "small" }, { body: Buffer.alloc(1 << 20) }]);
   expect(batch.slice(0, 1).compact().bodies.data.buffer.byteLength).toBeLessThanOrEqual(Buffer.poolSize);
+  const middle = Batch.from(["x".repeat(100_000), "one", "two"].map((body) => ({ body }))).slice(1, 3);
+  expect([...middle.compact()]).toEqual([...middle]);
+  expect(middle.compact().bodies.data).toHaveLength(6);
   expect(batch.withHeader("k", "v").bodies).toBe(batch.bodies);
 });

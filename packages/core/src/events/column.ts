@@ -154,7 +154,11 @@ export class Column {
     const span = this.closeSpan();
     if (!span) return Column.concat([this]);
     const first = this.starts[0]!;
-    const moved = (places: Uint32Array) => places.map((place) => place - first);
-    return new Column(Buffer.from(span), moved(this.starts), moved(this.ends));
+    const [starts, ends] = [this.starts.slice(), this.ends.slice()];
+    for (let row = 0; row < starts.length; row++) {
+      starts[row]! -= first;
+      ends[row]! -= first;
+    }
+    return new Column(Buffer.from(span), starts, ends);
   }
 }

@@ -96,6 +96,16 @@ test("a JAAS entry gives back any password", () => {
   fc.assert(property, { seed: 1 });
 });
 
+test("a partition leaves a cooperative member before it goes to another", () => {
+  const [kept, moved] = [0, 1].map((partition) => ({ topic: "t", partition }));
+  const sharesWhen = (owned) => {
+    const members = [owned, []].map((own, index) => ({ memberId: String(index), topics: ["t"], owned: own }));
+    return [...assign("cooperative-sticky", members, () => 2).values()];
+  };
+  expect(sharesWhen([kept, moved])).toEqual([[kept], []]);
+  expect(sharesWhen([kept])).toEqual([[kept], [moved]]);
+});
+
 test("each partition goes to exactly one member that wants its topic", () => {
   const counts = { a: 1, b: 5, c: 12 };
   const subscriptions = fc.array(fc.subarray(Object.keys(counts)), { minLength: 1 });

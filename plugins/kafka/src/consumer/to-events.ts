@@ -23,7 +23,8 @@ export function toEvents(
   { values, keys }: Received,
   isFlumeEncoded: boolean,
 ): { parts: Part[]; malformed: Part | undefined } {
-  const hasNulls = values.starts.some((start, row) => start > values.ends[row]!);
+  let hasNulls = false;
+  for (let row = 0; row < values.length; row++) hasNulls ||= !values.has(row);
   const finish = (part: Part): Part => {
     let batch = overlayHeader(part.batch, KEY, columnOf(keys, part));
     if (hasNulls) batch = overlayHeader(batch, TOMBSTONE, columnOf(tombstones(values), part));

@@ -9,7 +9,7 @@ import type { Records } from "../records/records.ts";
 import { partitionOfKey } from "./partitioner.ts";
 import { Producer, type ProducerOptions, type Refusal } from "./producer.ts";
 
-/** Records with no key go to one partition after another, in runs of at most this size. */
+/** Records with no key go to one partition after another, in runs of this size or of a partition's share of the batch. */
 const RUN_BYTES = 256 * 1024;
 const REFUSED = -1;
 
@@ -162,7 +162,8 @@ export class EventWriter {
     const refuse = (row: number, reason: string) => (refusals.push({ row, reason }), REFUSED);
     const { keys } = records;
     const partitions = new Int32Array(rows?.length ?? batch.length);
-    let [largest, hasKeyless, runBytes, runPartition] = [0, false, Infinity, 0];
+    const share = partitions.length / count;
+    let [largest, hasKeyless, runBytes, runEnd, runPartition] = [0, false, Infinity, 0, 0];
     for (let index = 0; index < partitions.length; index++) {
       const row = rows ? rows[index]! : index;
       const size = sizeAtMost(records, row);
@@ -189,7 +190,8 @@ export class EventWriter {
       } else if (hasKey) {
         partitions[index] = partitionOfKey(keys, row, count);
       } else {
-        if (runBytes >= RUN_BYTES) [runBytes, runPartition] = [0, this.#nextPartition(name)];
+        if (runBytes >= RUN_BYTES && index >= runEnd)
+          [runBytes, runEnd, runPartition] = [0, index + share, this.#nextPartition(name)];
         runBytes += size;
         partitions[index] = runPartition;
       }
