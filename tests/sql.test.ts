@@ -132,6 +132,17 @@ test("a query is split where $CONDITIONS stands, and one whose parts overlap is 
   expect(existsSync(at("twice"))).toBe(false);
 });
 
+test("an incremental query is refused if an OR would bring some rows every time", async () => {
+  const { sqoop, failure, lines } = await shop(...orders("1, 'a'", "2, 'b'"));
+  const flags = (where) => [
+    ..."--target-dir out -m 1 --incremental append --check-column id --last-value 1 --query".split(" "),
+    `SELECT * FROM orders WHERE ${where} AND $CONDITIONS`,
+  ];
+  expect(await failure("import", flags("note = 'a' OR note = 'b'"))).toContain("in brackets");
+  await sqoop("import", flags("(note = 'a' OR note = 'b')"));
+  expect(lines()).toEqual([["2,b"]]);
+});
+
 test("import-all-tables goes on past a table that fails, and the other tools show what is there", async () => {
   const { sqoop, failure, lines, at } = await shop(
     ...orders("1, 'a'"),

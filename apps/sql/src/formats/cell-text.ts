@@ -18,6 +18,11 @@ export function timeText(ticks: bigint, unit: Unit, type: SqlType): string {
   const nanos = ((all % SECOND) + SECOND) % SECOND;
   const iso = new Date(Number((all - nanos) / SECOND) * 1000).toISOString();
   const [date, time] = [iso.slice(0, -14), iso.slice(-13, -5)];
+  // Sqoop counted a date from midnight in its own zone, which in UTC may be on the day before.
+  if (type === "date" && unit === "millis" && all % NANOS_PER.days !== 0n)
+    throw new Error(
+      "a date is not at midnight in UTC, so its day is in doubt; did Sqoop write it in another zone? Import it again",
+    );
   if (type === "date") return date;
   const fraction = nanos === 0n ? "" : `.${String(nanos).padStart(9, "0").replace(/0+$/, "")}`;
   if (type !== "time") return `${date} ${time}${fraction}`;

@@ -182,3 +182,9 @@ test("digits are dropped only when that is asked for", async () => {
   ]);
   expect(readFileSync(join(folder, "part"), "latin1")).toContain("local-timestamp-millis");
 });
+
+test("a date that Sqoop counted from midnight in another zone is not taken for the day before", () => {
+  const millis = (time) => BigInt(Date.parse(time));
+  expect(timeText(millis("1964-03-05T00:00Z"), "millis", "date")).toBe("1964-03-05");
+  expect(() => timeText(millis("2024-03-05T00:00+08:00"), "millis", "date")).toThrow("another zone");
+});

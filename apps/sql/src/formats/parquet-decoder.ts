@@ -12,6 +12,7 @@ import {
 import type { Place } from "../session.ts";
 import { timeText } from "./cell-text.ts";
 import { isTemporal, placesOf, type Field } from "./fields.ts";
+import { collectRowGroupsEarly } from "./parquet-heap.ts";
 
 const BLOCK_ROWS = 4096;
 
@@ -20,6 +21,7 @@ export async function* decodeParquet(
   fields: readonly Field[],
   findCodec: FindCodec,
 ): AsyncGenerator<RowBlock> {
+  collectRowGroupsEarly();
   const { length } = (await files.status(path))!;
   const file = await readParquet(
     { length, read: (start, end) => buffer(files.read(path, { start, end })) },

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Column, type Codec, type FileOutput } from "@millrace/core";
 import { parquetWriter, type FieldType, type Value, type Values } from "@millrace/parquet";
 import type { RowBlock } from "@millrace/sql-connector";
@@ -6,6 +5,7 @@ import type { Field } from "./fields.ts";
 import type { Layout } from "./layout.ts";
 import { avroIdentifier } from "./names.ts";
 import { readBoolean, readDecimal, readDouble, readInt, readLong } from "./numbers.ts";
+import { collectRowGroupsEarly } from "./parquet-heap.ts";
 import { readTicks } from "./times.ts";
 import type { RowWriter } from "./write-file.ts";
 
@@ -29,8 +29,7 @@ const READERS: Partial<Record<Field["storage"], Reader>> = {
 };
 
 export async function openParquet(output: FileOutput, layout: Layout, codec: Codec | undefined) {
-  // Each row group outlives the young generation, and a heap that may grow freely fills with spent ones.
-  setFlagsFromString("--heap-growing-percent=25");
+  collectRowGroupsEarly();
   const { fields, record } = layout;
   const writer = await parquetWriter(output, {
     name: record.className,

@@ -1,4 +1,4 @@
-import { maskUrl, renderSql, type Connection, type Sql } from "@millrace/sql-connector";
+import { maskUrl, renderSql, sql, type Connection, type Sql } from "@millrace/sql-connector";
 import type { Arguments } from "../cli/arguments.ts";
 import { log, withProgress } from "../cli/log.ts";
 import type { JobState } from "../cli/tool.ts";
@@ -115,6 +115,10 @@ async function findIncrement(
   // To a database that takes any value, a mistyped one would mean all rows or none.
   if (lastValue !== undefined && key.column.type !== "text" && !form.test(lastValue) && lastValue !== "0")
     throw new Error(`--last-value must be a ${key.column.type}, as ${key.column.name} is`);
+  if (!source.table && (await blaming("query", countRows(connection, source.count([sql`1 = 0`])))) > 0)
+    throw new Error(
+      "--query has rows that escape $CONDITIONS, which each import would repeat; put any OR before it in brackets",
+    );
   // Scripts start from 0 whatever the column holds.
   const isStart = lastValue === "0" && !form.test(lastValue);
   const find = incrementalModeOf(args) === "append" ? findAppended : findModified;
