@@ -18,7 +18,7 @@ const STRANGER = { name: "FlumeData.1700000000000.tmp", content: "half a li" };
 export function hdfsFolders(space, format) {
   const { keys, linesOf } = FORMATS[format];
   const folder = `out-${format}`;
-  mkdirSync(space.at(folder));
+  mkdirSync(space.at(folder), { recursive: true });
   writeFileSync(space.at(folder, STRANGER.name), STRANGER.content);
   const paths = () =>
     readdirSync(space.at(folder), { recursive: true, encoding: "utf8" })

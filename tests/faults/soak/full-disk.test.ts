@@ -14,7 +14,7 @@ import { addTo, chosen, options } from "./options.ts";
 const SPELLS = 3;
 const [STATE, OUTPUT] = [
   ["home0", "home1"],
-  ["out0", "out1"],
+  ["out0", "out1", "out-text", "out-gzip", "out-avro"],
 ];
 const LAYOUTS = [[...STATE, ...OUTPUT], STATE, OUTPUT];
 const totals = {};
