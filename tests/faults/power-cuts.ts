@@ -75,7 +75,7 @@ export const DISK_FAULTS = {
   },
 };
 
-class Rig {
+export class Rig {
   constructor({ source, channel }, random) {
     const attic = workspace();
     this.agent = new TestAgent({ plugins: [taildir, spooldir, memory, fileChannel, fileRollPlugin] });

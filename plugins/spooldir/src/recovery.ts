@@ -1,9 +1,21 @@
+import { dirname } from "node:path";
+import { syncDirectory, unlessMissing } from "@millrace/core";
 import { hasSample, withFile } from "@millrace/lines";
 import type { SpoolStreams } from "./finisher.ts";
 import type { FlumeTracker } from "./flume-tracker.ts";
 import { statOf, type Inventory } from "./inventory.ts";
 import type { Listing } from "./listing.ts";
 import { idOf, SpoolFile } from "./spool-file.ts";
+
+/** A file that the last run took away could come back in a power cut, so its stream must not end before this. */
+export async function syncFinished(streams: SpoolStreams): Promise<void> {
+  const finishing = new Set(streams.shared?.finishing);
+  const marks = Array.from(streams, ({ checkpoint }) => checkpoint.mark).filter(({ id }) =>
+    finishing.has(id),
+  );
+  for (const directory of new Set(marks.map(({ path }) => dirname(path))))
+    await unlessMissing(syncDirectory(directory));
+}
 
 /** Finds the files of the saved streams. They are read first, and in the order that they had. */
 export function restoreFiles(

@@ -8,7 +8,7 @@ import { Finisher, type SpoolStreams } from "./finisher.ts";
 import { FlumeTracker } from "./flume-tracker.ts";
 import { Inventory, statOf } from "./inventory.ts";
 import { Listing } from "./listing.ts";
-import { restoreFiles } from "./recovery.ts";
+import { restoreFiles, syncFinished } from "./recovery.ts";
 import type { SpoolFile } from "./spool-file.ts";
 
 /** How often the files that may still change are looked over. */
@@ -53,6 +53,7 @@ export class SpoolSource implements Source {
     if (streams.isNew) await streams.save();
     const flumeTracker = new FlumeTracker(trackerDirectory);
     await flumeTracker.load(context.log);
+    await syncFinished(streams);
     restoreFiles(streams, inventory, this.#listing, flumeTracker);
     await flumeTracker.removeIfUsed();
     context.signal.throwIfAborted();
