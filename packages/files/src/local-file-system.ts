@@ -12,6 +12,7 @@ import {
 } from "./file-system.ts";
 import { LocalWriter } from "./local-writer.ts";
 
+const MOST_DIRECTORIES_REMEMBERED = 10_000;
 const READ_BYTES = 1024 * 1024;
 const LIMITS = "/proc/self/limits";
 
@@ -19,11 +20,13 @@ export class LocalFileSystem implements EditableFileSystem {
   readonly isObjectStore = false;
   /** The rest of the process needs descriptors too. */
   readonly mostWriters = Math.ceil(descriptorLimit() / 4);
+  /** Those whose own names are known to be on the disk. */
+  readonly #madeDirectories = new Set<string>();
 
   async create(path: string, { overwrite }: CreateOptions = {}): Promise<FileWriter> {
     const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
     const openFile = () => open(path, flags | (overwrite ? constants.O_TRUNC : constants.O_EXCL));
-    const handle = await unlessMissing(openFile());
+    const handle = this.#madeDirectories.has(dirname(path)) ? await unlessMissing(openFile()) : undefined;
     if (!handle) await this.makeDirectory(dirname(path));
     return new LocalWriter(path, handle ?? (await openFile()), undefined);
   }
@@ -53,10 +56,13 @@ export class LocalFileSystem implements EditableFileSystem {
   }
 
   async makeDirectory(path: string): Promise<void> {
+    this.#madeDirectories.delete(path);
     await makeDirectory(path, 0o777).catch((cause: unknown) => {
       // From `create`, this code would mean that another name is worth trying.
       throw errorCode(cause) === "EEXIST" ? new Error(`${path} is not a directory`) : cause;
     });
+    if (this.#madeDirectories.size >= MOST_DIRECTORIES_REMEMBERED) this.#madeDirectories.clear();
+    this.#madeDirectories.add(path);
   }
 
   async delete(path: string, { recursive = false } = {}): Promise<boolean> {

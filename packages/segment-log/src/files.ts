@@ -1,6 +1,9 @@
 import { mkdir, open, rename, type FileHandle } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 
+/** How a parent fails that we may only pass through, or that is on a file system with no such sync. */
+const CANNOT_BE_SYNCED = new Set(["EACCES", "EPERM", "EROFS", "EINVAL", "ENOTSUP"]);
+
 /** Resolves to undefined where `operation` fails because its path does not exist. */
 export async function unlessMissing<T>(operation: Promise<T>): Promise<T | undefined> {
   try {
@@ -21,13 +24,17 @@ export async function syncDirectory(path: string): Promise<void> {
   }
 }
 
-/** Creates a directory and its parents durably. By default only the owner may enter them. */
+/**
+ * Creates a directory and its parents durably. By default only the owner may enter them. Those that exist are synced
+ * too, since whoever made them may have failed or been killed before doing so.
+ */
 export async function makeDirectory(path: string, mode = 0o700): Promise<void> {
   const target = resolve(path);
-  const topmost = await mkdir(target, { recursive: true, mode });
-  if (topmost === undefined) return;
-  for (let created = target; created.length >= topmost.length; created = dirname(created)) {
-    await syncDirectory(dirname(created));
+  await mkdir(target, { recursive: true, mode });
+  for (let child = target; child !== dirname(child); child = dirname(child)) {
+    await syncDirectory(dirname(child)).catch((error: NodeJS.ErrnoException) => {
+      if (!CANNOT_BE_SYNCED.has(error.code ?? "")) throw error;
+    });
   }
 }
 

@@ -42,6 +42,7 @@ export class SegmentLog {
   readonly id: string;
   readonly #options: SegmentLogOptions;
   readonly #segments: Segment[];
+  readonly #madeDirectories = new Set<string>();
   #next = 0;
   #released = 0;
   #writer: { readonly segment: Segment; readonly file: FileHandle } | undefined;
@@ -223,7 +224,9 @@ export class SegmentLog {
   async #createSegment(first: number): Promise<{ segment: Segment; file: FileHandle }> {
     const { directories } = this.#options;
     const segment = new Segment(directories[this.#created++ % directories.length]!, this.id, first);
-    await makeDirectory(segment.directory);
+    if (!existsSync(segment.directory)) this.#madeDirectories.delete(segment.directory);
+    if (!this.#madeDirectories.has(segment.directory)) await makeDirectory(segment.directory);
+    this.#madeDirectories.add(segment.directory);
     return { segment, file: await open(segment.path, "w", 0o600) };
   }
 
