@@ -144,6 +144,9 @@ async function fill(who: Contestant) {
   };
 }
 
+const drain = (who: Contestant, topic: string) =>
+  toFiles(who, (output) => ({ source: stagesFor(topic).source, channel: memory, sink: files(output) }));
+
 async function perfTool(tool: string, ...args: (string | number)[]): Promise<string> {
   const command = [
     "-Xmx1g",
@@ -192,15 +195,7 @@ async function sink(): Promise<void> {
 }
 
 async function source(filled: string): Promise<void> {
-  for (const who of CONTESTANTS)
-    report(
-      who,
-      ...(await toFiles(who, (output) => ({
-        source: stagesFor(filled).source,
-        channel: memory,
-        sink: files(output),
-      }))),
-    );
+  for (const who of CONTESTANTS) report(who, ...(await drain(who, filled)));
   await reportBest([1 << 19, 1 << 20, 1 << 21], "bytes", (size) =>
     bare.consume(filled, Math.min(count, 2 * BARE_LINES), size),
   );
@@ -245,8 +240,9 @@ async function tiers(): Promise<void> {
 }
 
 try {
-  // This also warms the broker up.
+  // The broker's compiler warms up on writing and on reading, or the first contestant would pay for that.
   const { topic } = await fill("Millrace");
+  await drain("Millrace", topic);
   console.log(
     "| Workload | Contestant | Events/s | CPU s per million | Peak MiB |\n| --- | --- | --- | --- | --- |",
   );
