@@ -53,15 +53,15 @@ edge.sinks.archive.sink.directory = ${directory}/out
 /** The real binary with an admin listener, and a log for it to tail. */
 export async function watchedAgent(flags = ["--admin", "127.0.0.1:0"]) {
   const space = workspace();
-  const { at, write, run } = space;
+  const { at } = space;
   mkdirSync(at("logs"));
-  write("warehouse.mjs", WAREHOUSE(new URL("../packages/core/dist/index.js", import.meta.url)));
-  const agent = run(["agent", "-f", write("edge.conf", configOf(at())), ...flags]);
+  space.write("warehouse.mjs", WAREHOUSE(new URL("../packages/core/dist/index.js", import.meta.url)));
+  const agent = space.run(["agent", "-f", space.write("edge.conf", configOf(at())), ...flags]);
   await expect.poll(() => agent.stderr).toMatch(/serving http/);
   const url = /serving (http:[^/]*\/\/[^/]+)/.exec(agent.stderr)[1];
   const append = (text) => appendFileSync(at("logs/access.log"), text);
   const command = async (...args) => {
-    const process = run(args);
+    const process = space.run(args);
     return { code: await process.exited, stdout: process.stdout, stderr: process.stderr };
   };
   let lines = 0;
@@ -77,7 +77,7 @@ export async function watchedAgent(flags = ["--admin", "127.0.0.1:0"]) {
     link: async () => (await command("console")).stdout.trim(),
     get: async (path, init) => fetch(url + path, init),
     health: async () => (await fetch(`${url}/health`)).json(),
-    breakSink: (message) => write("fault", message),
+    breakSink: (message) => space.write("fault", message),
     mendSink: () => ["fault", "hang"].forEach((name) => rmSync(at(name), { force: true })),
     /** Writes about a thousand lines a second until the returned function is called, which says how many. */
     load() {

@@ -36,7 +36,7 @@ async function serve(answer, tls?) {
   };
   const server = tls ? createSecureServer(tls, listener) : createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const stop = () => void server.close().closeAllConnections();
+  const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);
   return { url: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`, calls, stop };
 }

@@ -97,7 +97,10 @@ test("a header reaches only the schemas that the config allows", async () => {
       .writeHead({ "/open/a": 200, "/open/down": 503 }[url] ?? 404, { connection: "close" })
       .end('"int"');
   }).listen(0, "127.0.0.1");
-  onTestFinished(() => void (server.close(), rmSync(directory, { recursive: true })));
+  onTestFinished(() => {
+    server.close();
+    rmSync(directory, { recursive: true });
+  });
   await once(server, "listening");
   const [files, web] = [`file://${directory}`, `http://127.0.0.1:${server.address().port}`];
   const naming = (url) => [{ headers: { [URL_HEADER]: url }, body: Buffer.of(2) }];

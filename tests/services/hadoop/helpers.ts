@@ -76,7 +76,7 @@ export async function holdOpen(hdfs, path, text) {
 
 /** Passes calls on to `target`. `onCall` may wait, and may return "lose" to have the answer dropped. */
 export async function startProxy(target, onCall) {
-  const server = createServer(async (incoming, outgoing) => {
+  async function passOn(incoming, outgoing) {
     const url = new URL(incoming.url, target);
     const verdict = await onCall(url.searchParams.get("op"));
     const passed = request(url, { method: incoming.method, headers: incoming.headers }, (answer) => {
@@ -84,9 +84,10 @@ export async function startProxy(target, onCall) {
       answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
     });
     incoming.pipe(passed);
-  });
+  }
+  const server = createServer((incoming, outgoing) => void passOn(incoming, outgoing));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
 }
 

@@ -1,9 +1,11 @@
 import { shape } from "./dom.ts";
 
-export const { format: compact } = new Intl.NumberFormat("en", {
+const COMPACT = new Intl.NumberFormat("en", {
   notation: "compact",
   maximumSignificantDigits: 3,
 });
+
+export const compact = (value: number) => COMPACT.format(value);
 
 export function duration(ms: number): string {
   const seconds = Math.floor(ms / 1000);
