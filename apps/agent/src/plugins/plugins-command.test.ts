@@ -182,12 +182,14 @@ test.each(DOCUMENTED)("the README of %s has a valid example of it", async (folde
     readFileSync(join(ROOT, "plugins", folder, "package.json"), "utf8"),
   ).millrace;
   const [example] = blocksOf(`plugins/${folder}/README.md`, "properties");
-  const types = Array.from(example.matchAll(/\.type *= *(\S+)/g), ([, type]) => type.toLowerCase());
-  expect(
-    Object.values(provides)
-      .flat()
-      .some((type) => types.includes(type.toLowerCase())),
-  ).toBe(true);
+  const types = Array.from(example.matchAll(/\.(?:type|serializer|codeC) *= *(\S+)/g), ([, type]) =>
+    type.toLowerCase(),
+  );
+  const isShown = Object.values(provides)
+    .flat()
+    .some((type) => types.includes(type.toLowerCase()));
+  // A provider's example is the config that it would hold.
+  expect(isShown || "config_provider" in provides).toBe(true);
   expect((await millrace("validate", "--strict", "-f", write("a.conf", example))).stdout).toMatch(/^valid:/m);
 });
 

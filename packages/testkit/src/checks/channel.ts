@@ -1,8 +1,9 @@
-import { defineChannel, defineSink, Registry, z, type ChannelStore } from "@millrace/core";
+import { defineChannel, Registry, z, type ChannelStore } from "@millrace/core";
 import { crash } from "./crash.ts";
-import { Faults, injectedFailure } from "./faults.ts";
+import { Faults } from "./faults.ts";
 import type { CheckOptions } from "./options.ts";
 import { checkRules } from "./rules.ts";
+import { takingSink } from "./taking-sink.ts";
 import { checkSharedChannel } from "./shared-channel.ts";
 import { StoreModel } from "./store-model.ts";
 import { pluginsOf, type Trial } from "./trial.ts";
@@ -47,17 +48,7 @@ class ChannelTrial {
         config: z.object({}),
         create: (_, context) => this.#wrap(trial.component.create(context) as ChannelStore),
       }),
-      defineSink({
-        type: "taking",
-        config: z.object({}),
-        create: () => ({
-          batchSize: TAKE,
-          write: (batch) => {
-            if (this.#rollsBack(++this.#takes)) throw injectedFailure();
-            for (const { body } of batch) this.#taken.push(body.toString());
-          },
-        }),
-      }),
+      takingSink(TAKE, this.#taken, () => this.#rollsBack(++this.#takes)),
     );
   }
 

@@ -1,8 +1,9 @@
 import { rm } from "node:fs/promises";
-import { defineChannel, defineSink, z, type SharedStore } from "@millrace/core";
-import { Faults, injectedFailure } from "./faults.ts";
+import { defineChannel, z, type SharedStore } from "@millrace/core";
+import { Faults } from "./faults.ts";
 import type { CheckOptions } from "./options.ts";
 import { checkRules } from "./rules.ts";
+import { takingSink } from "./taking-sink.ts";
 import type { Trial } from "./trial.ts";
 
 const ROUND = 20;
@@ -38,17 +39,7 @@ class SharedTrial {
         shared: true,
         create: (_, context) => this.#wrap(trial.component.create(context) as SharedStore),
       }),
-      defineSink({
-        type: "taking",
-        config: z.object({}),
-        create: () => ({
-          batchSize: TAKE,
-          write: (batch) => {
-            if (this.#rollsBack(++this.#takes)) throw injectedFailure();
-            for (const { body } of batch) this.#taken.push(body.toString());
-          },
-        }),
-      }),
+      takingSink(TAKE, this.#taken, () => this.#rollsBack(++this.#takes)),
     );
   }
 
