@@ -14,7 +14,7 @@ test.each(readdirSync(tarballs))("%s passes publint, and ships its licence and t
   expect(messages).toEqual([]);
   const files = (await run("tar", ["-tzf", name], { cwd: tarballs })).split("\n");
   expect(files).toContain("package/LICENSE");
-  expect(files).toContain(pkg.bin ? "package/bin/millrace.js" : "package/dist/index.d.ts");
+  expect(files).toContain(`package/${Object.values(pkg.bin ?? {})[0] ?? "dist/index.d.ts"}`);
   expect(files.filter((file) => /^package\/(src|dist\/.*\.test\.)/.test(file))).toEqual([]);
 });
 

@@ -9,7 +9,7 @@ import {
   type Fingerprint,
   type Sample,
 } from "@millrace/lines";
-import { compressionOf, GzipCursor } from "./gzip.ts";
+import { compressionOf, GzipCursor, inflateStart } from "./gzip.ts";
 import { openSighted, type Sighting } from "./sighting.ts";
 
 /** An archive that is still being written is inflated again for at most this share of the time. */
@@ -62,7 +62,7 @@ export class Contents {
     open?: number,
   ): Promise<Content | Unknown | undefined> {
     return this.#withOpen(seen, open, async (descriptor) => {
-      if (await this.#startsOtherwise(descriptor, fingerprint.head)) return undefined;
+      if (startsOtherwise(descriptor, fingerprint.head)) return undefined;
       const content = await this.#inspect(seen, descriptor);
       if ("cause" in content) return content;
       if (content.size < position || !startsWithSample(content.head, fingerprint.head)) return undefined;
@@ -75,13 +75,6 @@ export class Contents {
           : startsWithSample(await this.#sample(seen, descriptor, position - tail[0], tail[0]), tail);
       return isSame ? content : undefined;
     });
-  }
-
-  /** Rules an archive out without inflating all of it. */
-  async #startsOtherwise(descriptor: number, head: Sample): Promise<boolean> {
-    if (compressionOf(readAt(descriptor, 0, 10)) !== "gzip") return false;
-    const start = await inflating((cursor) => cursor.read(descriptor, 0, head[0])).catch(() => undefined);
-    return start !== undefined && !startsWithSample(start, head);
   }
 
   async #inspect(seen: Sighting, descriptor: number): Promise<Content | Unknown> {
@@ -144,6 +137,12 @@ export class Contents {
       if (descriptor !== undefined && descriptor !== open) closeSync(descriptor);
     }
   }
+}
+
+/** Rules an archive out cheaply. Each rotation asks this of every archive there is. */
+function startsOtherwise(descriptor: number, head: Sample): boolean {
+  const start = inflateStart(descriptor);
+  return start !== undefined && start.length >= head[0] && !startsWithSample(start, head);
 }
 
 export function isKnown(content: Content | Unknown | undefined): content is Content {

@@ -1,4 +1,4 @@
-import { createGunzip } from "node:zlib";
+import { constants, createGunzip, gunzipSync } from "node:zlib";
 import { readAt, SAMPLE_BYTES } from "@millrace/lines";
 
 /** At worst this inflates to a thousand times its size. */
@@ -17,6 +17,16 @@ const SIGNATURES = Object.entries({
 export function compressionOf(head: Buffer): string | undefined {
   const hex = head.toString("hex", 0, 10);
   return SIGNATURES.find(([, signature]) => signature.test(hex))?.[0];
+}
+
+/** About a sample's worth of a gzip file's content, or undefined if it is no such file. */
+export function inflateStart(descriptor: number): Buffer | undefined {
+  const packed = readAt(descriptor, 0, 2 * SAMPLE_BYTES);
+  try {
+    return compressionOf(packed) === "gzip" ? gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH }) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /**
