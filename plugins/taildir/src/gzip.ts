@@ -23,7 +23,9 @@ export function compressionOf(head: Buffer): string | undefined {
 export function inflateStart(descriptor: number): Buffer | undefined {
   const packed = readAt(descriptor, 0, 2 * SAMPLE_BYTES);
   try {
-    return compressionOf(packed) === "gzip" ? gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH }) : undefined;
+    return compressionOf(packed) === "gzip"
+      ? gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH })
+      : undefined;
   } catch {
     return undefined;
   }
