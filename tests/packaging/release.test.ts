@@ -14,7 +14,8 @@ test.each(readdirSync(tarballs))("%s passes publint, and ships its licence and t
   expect(messages).toEqual([]);
   const files = (await run("tar", ["-tzf", name], { cwd: tarballs })).split("\n");
   expect(files).toContain("package/LICENSE");
-  expect(files).toContain(`package/${Object.values(pkg.bin ?? {})[0] ?? "dist/index.d.ts"}`);
+  const [entry = "dist/index.d.ts"] = Object.values(pkg.bin ?? {}).map(String);
+  expect(files).toContain(`package/${entry}`);
   expect(files.filter((file) => /^package\/(src|dist\/.*\.test\.)/.test(file))).toEqual([]);
 });
 
